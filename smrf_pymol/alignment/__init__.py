@@ -1,0 +1,1 @@
+"""Multiple sequence alignments: reading, row weights and column statistics."""
