@@ -1,0 +1,107 @@
+"""Aligned FASTA, a2m and a3m.
+
+Records open with ``>`` and may be wrapped. Lines that open with ``#`` or ``;`` are
+comments, except ColabFold's ``#139,126<TAB>2,3``, which gives each chain's length and
+copies. MMseqs2 ends each search with a NUL byte; searches with one query are one
+alignment.
+
+Biopython's FASTA parsers take comments and NUL bytes for residues, and importing them
+takes longer than reading a usual file.
+"""
+
+import re
+from functools import partial
+from itertools import islice
+
+from ...errors import InputError
+from .limits import check_size
+from .rows import INSERTED, Rows, as_headers, counted, squeeze
+
+_COMMENT = re.compile(rb"\n[#;][^\n]*")
+_CHAINS = re.compile(rb"^#(\d{1,9}(?:,\d{1,9})*)[ \t]+\d+(?:,\d+)*\s*$", re.M)
+
+
+def read_fasta(text: bytes) -> list[Rows]:
+    """Return the rows of each separate query's alignment."""
+    searches: dict[bytes, list[Rows]] = {}
+    start = 0
+    for block in text.split(b"\0"):
+        if b">" in block or (block.strip() and searches):
+            rows = _read_block(block, text, start)
+            searches.setdefault(b"".join(rows.sequences[:1]), []).append(rows)
+        start += len(block) + 1
+    return [_concatenate(blocks) for blocks in searches.values()]
+
+
+def split_records(text: bytes) -> tuple[bytes, list[str], list[bytes]]:
+    """Return the text above the first record, the headers, and the text below each."""
+    records = text.split(b"\n>")
+    if text.startswith(b">"):
+        records[:1] = [b"", records[0][1:]]
+    check_size(rows=len(records) - 1)
+    above = records.pop(0)
+    headers = []
+    for row, record in enumerate(records):
+        header, _, records[row] = record.partition(b"\n")
+        headers.append(header)
+    return above, as_headers(headers), records
+
+
+def record_line(text: bytes, start: int, row: int) -> int:
+    """Return the line of a record, counting records from the offset `start`."""
+    opening = re.compile(rb"(?<![^\n\0])>").finditer(text, start)
+    return text.count(b"\n", 0, next(islice(opening, row, None)).start()) + 1
+
+
+def _read_block(block: bytes, text: bytes, start: int) -> Rows:
+    above, headers, sequences = split_records(block)
+    for row, body in enumerate(sequences):
+        if b"#" in body or b";" in body:
+            body = _COMMENT.sub(b"", b"\n" + body)
+        if b"\n" in body or b" " in body or b"\t" in body:
+            sequences[row] = squeeze(body)
+    records = Rows("fasta", headers, sequences, partial(record_line, text, start))
+    rows = records.without_annotations()
+
+    titles = _COMMENT.sub(b"", b"\n" + above).strip()
+    if titles and start:
+        line = text.count(b"\n", 0, start) + 1
+        raise InputError(f"line {line} has a NUL byte inside a record; remove it")
+    if titles:
+        skipped = counted(len(titles.splitlines()), "line")
+        rows.notes.append(f"Skipped {skipped} above the first sequence.")
+    if chains := _CHAINS.search(above):
+        rows.segments = tuple(map(int, chains[1].split(b",")))
+    if chains or b"#A3M" in above or rows is not records or block is not text:
+        rows.format = "a3m"
+    if _is_a2m(rows.sequences[:100]):
+        rows.format = "a2m"
+    return rows
+
+
+def _is_a2m(sequences: list[bytes]) -> bool:
+    """Say whether lower case and dots fill whole columns, beside upper-case ones."""
+    shapes = {(len(row), len(row.translate(None, INSERTED))) for row in sequences}
+    sample = b"".join(sequences)
+    return len(shapes) == 1 and not (sample.isupper() or sample.islower())
+
+
+def _concatenate(blocks: list[Rows]) -> Rows:
+    if len(blocks) == 1:
+        return blocks[0]
+
+    def line(row: int) -> int:
+        for block in blocks:
+            if row < len(block.headers):
+                break
+            row -= len(block.headers)
+        return block.line(row)
+
+    return Rows(
+        "a3m",
+        [header for block in blocks for header in block.headers],
+        [sequence for block in blocks for sequence in block.sequences],
+        line,
+        blocks[0].segments,
+        [*blocks[0].notes, f"Joined {len(blocks)} searches with the same query."],
+    )
