@@ -6,6 +6,7 @@ from ...errors import InputError
 from ..model import Alignment
 from .detect import read_rows
 from .encoding import to_alignment
+from .faults import NO_SEQUENCES
 from .nucleotides import is_nucleotide
 from .source import read_text
 
@@ -32,6 +33,8 @@ def read_alignments(path: Path) -> tuple[Alignment, ...]:
     """
     try:
         found = read_rows(read_text(path))
+        if not found:
+            raise InputError(NO_SEQUENCES)
         for rows in found:
             # Without lower case the three are one format, so the name is the only hint.
             if rows.format == "fasta":

@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from ...errors import InputError
 from ..alphabet import CODE_TABLE, GAP, INVALID, UNKNOWN, Codes
 from ..model import Alignment, Insertions
-from .faults import explain_lengths, explain_symbol
+from .faults import NO_SEQUENCES, explain_lengths, explain_symbol
 from .limits import check_size
-from .rows import INSERTED, Rows, counted
+from .rows import A3M_LIKE, INSERTED, Rows, counted
 
 #: Letters are encoded about a megabyte at a time, which keeps temporaries in cache.
 _BATCH = 1 << 20
@@ -24,14 +24,14 @@ def to_alignment(rows: Rows) -> Alignment:
     """Check and encode the rows of one alignment."""
     rows = rows.without_annotations()
     if not any(rows.sequences):
-        raise InputError("holds no sequences; check the step that wrote it")
+        raise InputError(NO_SEQUENCES)
     lengths = np.fromiter(map(len, rows.sequences), np.int64)
     inserts = rows.format == "cma" or lengths.min() < lengths.max()
     first = rows.sequences[0]
     width = len(first.translate(None, INSERTED) if inserts else first)
-    if inserts and (not width or _is_cut_a2m(rows, lengths)):
+    if inserts and (rows.format not in A3M_LIKE or _is_cut_a2m(rows, lengths)):
         raise explain_lengths(rows)
-    if width > lengths.min():
+    if not 0 < width <= lengths.min():
         raise explain_lengths(rows)
     check_size(rows=len(lengths), columns=width)
 
@@ -119,7 +119,7 @@ def _insertions(
 
 
 def _join(parts: list[Insertions]) -> Insertions:
-    counts = [[0], *(np.diff(part.offsets) for part in parts)]
+    counts = [np.zeros(1, np.int64), *(np.diff(part.offsets) for part in parts)]
     return Insertions(
         np.concatenate(counts).cumsum(dtype=np.int64),
         np.concatenate([part.columns for part in parts]),

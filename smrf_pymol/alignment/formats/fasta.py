@@ -15,8 +15,9 @@ from itertools import islice
 
 from ...errors import InputError
 from .limits import check_size
-from .rows import INSERTED, Rows, as_headers, counted, squeeze
+from .rows import INSERTED, Rows, as_headers, skipped_title, squeeze
 
+_HASH, _SEMICOLON = b"#;"
 _COMMENT = re.compile(rb"\n[#;][^\n]*")
 _CHAINS = re.compile(rb"^#(\d{1,9}(?:,\d{1,9})*)[ \t]+\d+(?:,\d+)*\s*$", re.M)
 
@@ -53,23 +54,26 @@ def record_line(text: bytes, start: int, row: int) -> int:
     return text.count(b"\n", 0, next(islice(opening, row, None)).start()) + 1
 
 
+def count_titles(text: bytes) -> int:
+    """Return the number of lines that are neither blank nor comments."""
+    return sum(line.strip()[:1] not in b"#;" for line in text.splitlines())
+
+
 def _read_block(block: bytes, text: bytes, start: int) -> Rows:
     above, headers, sequences = split_records(block)
     for row, body in enumerate(sequences):
-        if b"#" in body or b";" in body:
+        if _HASH in body or _SEMICOLON in body:
             body = _COMMENT.sub(b"", b"\n" + body)
-        if b"\n" in body or b" " in body or b"\t" in body:
-            sequences[row] = squeeze(body)
+        sequences[row] = squeeze(body)
     records = Rows("fasta", headers, sequences, partial(record_line, text, start))
     rows = records.without_annotations()
 
-    titles = _COMMENT.sub(b"", b"\n" + above).strip()
+    titles = count_titles(above)
     if titles and start:
         line = text.count(b"\n", 0, start) + 1
         raise InputError(f"line {line} has a NUL byte inside a record; remove it")
-    if titles:
-        skipped = counted(len(titles.splitlines()), "line")
-        rows.notes.append(f"Skipped {skipped} above the first sequence.")
+    rows.notes += skipped_title(titles)
+    _drop_stops(rows.sequences)
     if chains := _CHAINS.search(above):
         rows.segments = tuple(map(int, chains[1].split(b",")))
     if chains or b"#A3M" in above or rows is not records or block is not text:
@@ -77,6 +81,15 @@ def _read_block(block: bytes, text: bytes, start: int) -> Rows:
     if _is_a2m(rows.sequences[:100]):
         rows.format = "a2m"
     return rows
+
+
+def _drop_stops(sequences: list[bytes]) -> None:
+    """Remove the ``*`` of a stop codon from rows that it makes longer than the rest."""
+    if b"*" in {sequence[-1:] for sequence in sequences}:
+        width = min(map(len, sequences))
+        sequences[:] = [
+            row[:width] if row[width:] == b"*" else row for row in sequences
+        ]
 
 
 def _is_a2m(sequences: list[bytes]) -> bool:

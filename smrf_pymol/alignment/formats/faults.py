@@ -4,8 +4,9 @@ from collections import Counter
 
 from ...errors import InputError
 from ..alphabet import CODE_TABLE, INVALID
-from .rows import INSERTED, Rows, as_text
+from .rows import A3M_LIKE, INSERTED, Rows, as_text, counted
 
+NO_SEQUENCES = "holds no sequences; check the step that wrote it"
 REFETCH = "fetch or write the file again"
 
 
@@ -23,66 +24,67 @@ def explain_symbol(rows: Rows) -> InputError:
     )
 
 
-def explain_lengths(rows: Rows) -> InputError:
-    """Return the error for rows that differ in length, naming the likeliest cause."""
-    sequences = rows.sequences
-    letters = b"".join(sequences)
-    if INVALID in letters.translate(CODE_TABLE):
-        return explain_symbol(rows)
-    one_case = letters.islower() or letters.isupper()
-    readings = [[len(sequence) for sequence in sequences]]
-    if not one_case:
-        readings.append([len(row.translate(None, INSERTED)) for row in sequences])
-    lengths, width, odd = min(map(_disagreement, readings), key=_badness)
+def check_dimensions(rows: Rows, count: int, width: int) -> None:
+    """Refuse rows that are not as many or as long as their file declares."""
+    for row, sequence in enumerate(rows.sequences):
+        if len(sequence) != width:
+            raise wrong_length(rows, row, len(sequence), width)
+    if len(rows.sequences) != count:
+        raise InputError(
+            f"holds {counted(len(rows.sequences), 'row')} but declares {count:,}; "
+            f"correct the number, or {REFETCH}"
+        )
 
-    gapless = b"-" not in letters and b"." not in letters
-    if (
-        gapless
-        and all(sequences)
-        and len(odd) > (len(sequences) > 2)
-        and (
-            len(odd) > len(sequences) / 10
-            and rows.format in ("fasta", "a2m", "a3m", "psicov")
-        )
-    ):
-        return InputError(
-            "the sequences are not aligned (no gaps, and their lengths differ); "
-            "align them first, for example with MAFFT or Clustal Omega"
-        )
-    if not odd:
-        return InputError(f"has insertions only, in lower case; {REFETCH}")
-    if one_case and rows.format in _WITH_INSERTIONS and _lost_case(lengths):
-        return InputError(
-            f"the rows differ in length and are all in "
-            f"{'lower' if letters.islower() else 'upper'} case, like an a3m that has "
-            "lost the case that marks its insertions; use the original file"
-        )
-    row = odd[0]
-    fault = f"{rows.place(row)} has {lengths[row]:,} columns instead of {width:,}"
-    if (
-        odd[-1] - row + 1 == len(odd)
-        and odd[-1] == len(lengths) - 1
-        and (lengths[row] < width)
-    ):
+
+def wrong_length(rows: Rows, row: int, length: int, width: int) -> InputError:
+    """Return the error for one row of the wrong length."""
+    fault = f"{rows.place(row)} has {counted(length, 'column')} instead of {width:,}"
+    if length < width and len(rows.sequences[-1]) <= len(rows.sequences[row]):
         return InputError(f"{fault}, as if the file were cut short; {REFETCH}")
     return InputError(f"{fault}; repair or remove that row, or align the rows again")
 
 
-_WITH_INSERTIONS = ("fasta", "a2m", "a3m", "af3-json", "boltz-csv", "cma")
+def explain_lengths(rows: Rows) -> InputError:
+    """Return the error for rows that differ in length, naming the likeliest cause."""
+    letters = b"".join(rows.sequences)
+    if INVALID in letters.translate(CODE_TABLE):
+        return explain_symbol(rows)
+    lengths = [len(sequence) for sequence in rows.sequences]
+    width, odd = _outliers(lengths)
+    if not odd:
+        return InputError(f"has no aligned residues, only insertions; {REFETCH}")
+    if rows.format not in A3M_LIKE:
+        return wrong_length(rows, odd[0], lengths[odd[0]], width)
+
+    one_case = letters.islower() or letters.isupper()
+    if not one_case:
+        matches = [len(row.translate(None, INSERTED)) for row in rows.sequences]
+        match_width, match_odd = _outliers(matches)
+        if 0 < len(match_odd) < len(odd) + (matches[0] == lengths[0]):
+            lengths, width, odd = matches, match_width, match_odd
+
+    # Among many rows, a few of another length are damage rather than raw sequences.
+    varied = len(odd) > max(1, len(lengths) / 10) or len(lengths) == 2
+    if varied and all(lengths) and b"-" not in letters and b"." not in letters:
+        return InputError(
+            "the sequences are not aligned (they differ in length and have no gaps); "
+            "align them first, for example with MAFFT or Clustal Omega"
+        )
+    longer = lengths[odd[0]] > width
+    if one_case and (
+        (len(set(lengths)) > 2 and width < max(lengths))
+        or (longer and (letters.islower() or rows.format not in ("fasta", "psicov")))
+    ):
+        return InputError(
+            f"{rows.place(odd[0])} differs in length and all letters are in "
+            f"{'lower' if letters.islower() else 'upper'} case, as in an a3m that has "
+            "lost the case that marks its insertions; use the original file"
+        )
+    return wrong_length(rows, odd[0], lengths[odd[0]], width)
 
 
-def _disagreement(lengths: list[int]) -> tuple[list[int], int, list[int]]:
-    """Return the lengths, the commonest one, and the rows that have another."""
-    width = Counter(filter(None, lengths)).most_common(1)[0][0] if any(lengths) else 0
-    return lengths, width, [row for row, n in enumerate(lengths) if n != width]
-
-
-def _badness(reading: tuple[list[int], int, list[int]]) -> tuple[bool, int]:
-    return not reading[2], len(reading[2])
-
-
-def _lost_case(lengths: list[int]) -> bool:
-    """Say whether the rows look like a query and hits lengthened by insertions."""
-    shortest = min(lengths)
-    longer = {length for length in lengths if length > shortest}
-    return len(longer) > 1 and (lengths[0] == shortest or lengths.count(shortest) > 1)
+def _outliers(lengths: list[int]) -> tuple[int, list[int]]:
+    """Return the commonest length but zero, and the rows that have another."""
+    counts = Counter(filter(None, lengths))
+    width = max(counts, key=counts.__getitem__, default=0)
+    return width, [row for row, length in enumerate(lengths) if length != width]

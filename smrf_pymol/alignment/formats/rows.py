@@ -4,8 +4,12 @@ import string
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 
+import numpy as np
+
 #: What belongs to no column in an a3m file.
 INSERTED = string.ascii_lowercase.encode() + b"."
+#: The formats whose rows may differ in length by their insertions.
+A3M_LIKE = ("a3m", "a2m", "fasta", "psicov", "af3-json", "boltz-csv", "cma")
 #: The secondary structure and accessibility rows that HH-suite writes as sequences.
 _ANNOTATIONS = (
     "ss_pred",
@@ -31,27 +35,36 @@ class Rows:
     sequences
         Each row's letters and gaps, without white space.
     line
-        Gives the line on which a row starts, or 0 if unknown. Only errors call it.
+        Gives the line on which a row starts. Only errors call it.
     segments
         The width of each protein, where the file declares them.
     notes
         What the reader decided or skipped.
+    part
+        Where the rows lie, in a file that holds them as a string.
     """
 
     format: str
     headers: list[str]
     sequences: list[bytes]
-    line: Callable[[int], int] = lambda row: 0
+    line: Callable[[int], int]
     segments: tuple[int, ...] = ()
     notes: list[str] = field(default_factory=list)
+    part: str = ""
 
     def place(self, row: int) -> str:
         """Return a row's number, name and line, for a message."""
         words = self.headers[row].split(maxsplit=1)
         details = [words[0][:40]] if words else []
-        if line := self.line(row):
-            details.append(f"line {line}")
-        return f"row {row + 1}" + (f" ({', '.join(details)})" if details else "")
+        details.append(self.part or f"line {self.line(row)}")
+        return f"row {row + 1} ({', '.join(details)})"
+
+    def expand_matches(self, symbol: bytes) -> None:
+        """Replace `symbol` in rows of one length by the first row's letter."""
+        first = np.frombuffer(self.sequences[0], np.uint8)
+        rows = (np.frombuffer(sequence, np.uint8) for sequence in self.sequences)
+        self.sequences = [np.where(r == symbol[0], first, r).tobytes() for r in rows]
+        self.notes.append(f"Read {as_text(symbol)!r} as the first row's residue.")
 
     def without_annotations(self) -> "Rows":
         """Return the rows that are sequences, or `self` if all of them are."""
@@ -81,12 +94,21 @@ def as_text(text: bytes) -> str:
 
 def as_headers(lines: Iterable[bytes]) -> list[str]:
     """Decode header lines and trim them."""
-    return [as_text(line).strip() for line in lines]
+    return [line.decode(errors="replace").strip() for line in lines]
 
 
 def squeeze(text: bytes) -> bytes:
     """Remove all white space."""
-    return b"".join(text.split())
+    text = text.replace(b"\n", b"")
+    # Looking for a byte by its number is several times faster than for a string.
+    return (
+        text.translate(None, b" \t") if ord(" ") in text or ord("\t") in text else text
+    )
+
+
+def skipped_title(lines: int) -> list[str]:
+    """Return the note, if one is due, for lines above the alignment."""
+    return [f"Skipped {counted(lines, 'line')} above the alignment."] if lines else []
 
 
 def counted(count: int, noun: str) -> str:

@@ -13,6 +13,8 @@ from io import BufferedIOBase
 from pathlib import Path
 from typing import IO
 
+import numpy as np
+
 from ...errors import InputError
 from .limits import check_size
 
@@ -78,7 +80,7 @@ def _chunks(path: Path) -> Iterator[bytes]:
     if path.is_dir():
         raise InputError("is a folder; give the alignment file inside it")
     check_size(size=path.stat().st_size)
-    size = records = 0
+    size = lines = records = 0
     with ExitStack() as stack:
         stream = _open(path, stack)
         while chunk := stream.read(_CHUNK):
@@ -86,10 +88,13 @@ def _chunks(path: Path) -> Iterator[bytes]:
                 _check_text(chunk)
             size += len(chunk)
             if len(chunk) == _CHUNK:
-                records += chunk.count(b"\n>")
+                symbols = np.frombuffer(chunk, np.uint8)
+                ends = symbols[:-1] == ord("\n")
+                lines += int(np.count_nonzero(ends))
+                records += int(np.count_nonzero(ends & (symbols[1:] == ord(">"))))
                 if not any(end in chunk for end in (b"\n", b"\r", b"\\n")):
                     check_size(columns=_CHUNK)
-            check_size(rows=records, size=size)
+            check_size(rows=records, lines=lines, size=size)
             yield chunk
 
 

@@ -1,0 +1,123 @@
+"""Rows that are written in pieces: in interleaved blocks, or wrapped over lines."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from io import BytesIO
+
+from ...errors import InputError
+from .faults import REFETCH
+from .rows import Rows, as_headers, squeeze
+
+#: Parts a line into a name and its letters.
+Splitter = Callable[[bytes], tuple[bytes, bytes]]
+Line = tuple[int, bytes]
+
+
+def numbered_lines(text: bytes, start: int = 0) -> Iterator[Line]:
+    """Yield the lines from the offset `start` on, each after its number."""
+    stream = BytesIO(text)
+    stream.seek(start)
+    return enumerate(stream, text.count(b"\n", 0, start) + 1)
+
+
+def split_name(line: bytes) -> tuple[bytes, bytes]:
+    """Return the first word of a line that is not blank, and the letters after it."""
+    name, *letters = line.split()
+    return name, b"".join(letters)
+
+
+def join_wrapped(
+    format: str, lines: Iterable[Line], split: Splitter, width: int
+) -> Rows:
+    """Read rows that each open with a name and run on until they are `width` long."""
+    names, sequences, numbers = [], [], []
+    remaining = iter(lines)
+    for number, line in remaining:
+        name, letters = split(line)
+        sequence = bytearray(letters)
+        while len(sequence) < width and (following := next(remaining, None)):
+            sequence += squeeze(following[1])
+        names.append(name)
+        sequences.append(bytes(sequence))
+        numbers.append(number)
+    return Rows(format, as_headers(names), sequences, numbers.__getitem__)
+
+
+@dataclass
+class Pieces:
+    """The lines of an interleaved alignment in which every line names its row.
+
+    Attributes
+    ----------
+    names, letters, numbers
+        Each line's name, letters and number in the file.
+    breaks
+        The pieces that follow a blank line.
+    """
+
+    names: list[bytes] = field(default_factory=list)
+    letters: list[bytes] = field(default_factory=list)
+    numbers: list[int] = field(default_factory=list)
+    breaks: set[int] = field(default_factory=set)
+
+    def add(self, number: int, name: bytes, letters: bytes) -> None:
+        """Append one line."""
+        self.names.append(name)
+        self.letters.append(letters)
+        self.numbers.append(number)
+
+    def add_break(self) -> None:
+        """Mark that a new block may start with the next line."""
+        self.breaks.add(len(self.names))
+
+    def join(self, format: str, size: int = 0) -> Rows:
+        """Join blocks of `size` rows, or of the size that the names suggest.
+
+        Rows are told apart by their place in the block, so names may repeat. Blocks
+        that differ in order are joined by name.
+        """
+        size = size or self._block_size()
+        names, numbers = self.names[:size], self.numbers[:size]
+        if self.names == names * (len(self.names) // max(size, 1)):
+            sequences = [b"".join(self.letters[row::size]) for row in range(size)]
+        else:
+            sequences = self._join_by_name(size)
+        return Rows(format, as_headers(names), sequences, numbers.__getitem__)
+
+    def _block_size(self) -> int:
+        """Return the index at which the names start over."""
+        names, letters = self.names, self.letters
+        breaks = sorted(self.breaks - {0, len(names)})
+        if breaks and len(breaks) == len(names) - 1:
+            if len(set(names)) == 1:
+                return 1
+            breaks = []
+        seen: set[bytes] = set()
+        for previous, start in zip([0, *breaks], breaks, strict=False):
+            seen.update(names[previous:start])
+            if seen.issuperset(names[start : start + 3]):
+                return start
+        # Without blank lines to go by, a block differs from a second copy of the rows.
+        for start in range(2, len(names)):
+            window = min(3, start)
+            if (
+                names[start] == names[0]
+                and names[start : start + window] == names[:window]
+                and letters[start : start + window] != letters[:window]
+            ):
+                return start
+        return len(names)
+
+    def _join_by_name(self, size: int) -> list[bytes]:
+        rows: dict[bytes, list[bytes]] = {name: [] for name in self.names[:size]}
+        for index, name in enumerate(self.names):
+            if name not in rows or (
+                len(rows) < size
+                and (name != self.names[index % size] or index == len(self.names) - 1)
+            ):
+                raise InputError(
+                    f"the block at line {self.numbers[index]} does not have the rows "
+                    f"of the first block; {REFETCH}"
+                )
+            rows[name].append(self.letters[index])
+        return [b"".join(pieces) for pieces in rows.values()]
