@@ -95,7 +95,8 @@ class Pieces:
         seen: set[bytes] = set()
         for previous, start in zip([0, *breaks], breaks, strict=False):
             seen.update(names[previous:start])
-            if seen.issuperset(names[start : start + 3]):
+            following = names[start : start + 3]
+            if sum(name in seen for name in following) > len(following) / 2:
                 return start
         # Without blank lines to go by, a block differs from a second copy of the rows.
         for start in range(2, len(names)):

@@ -70,7 +70,7 @@ def explain_lengths(rows: Rows) -> InputError:
             "the sequences are not aligned (they differ in length and have no gaps); "
             "align them first, for example with MAFFT or Clustal Omega"
         )
-    longer = lengths[odd[0]] > width
+    longer = lengths[odd[0]] > width or odd[0] == 0
     if one_case and (
         (len(set(lengths)) > 2 and width < max(lengths))
         or (longer and (letters.islower() or rows.format not in ("fasta", "psicov")))

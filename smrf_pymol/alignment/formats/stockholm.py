@@ -8,6 +8,7 @@ They also build every per-residue annotation, which is half of a jackhmmer file.
 """
 
 import re
+from collections import defaultdict
 
 from ...errors import InputError
 from .blocks import Pieces, numbered_lines
@@ -15,15 +16,18 @@ from .faults import REFETCH
 from .rows import Rows, as_text, squeeze
 
 #: What precedes each kept ``#=GS`` text in a header, after UniProt's manner.
-_LABELS = {b"DE": b" ", b"OS": b" OS=", b"OC": b" OC="}
+_LABELS = {b"DE": " ", b"OS": " OS=", b"OC": " OC="}
 _OPENING = re.compile(rb"# ?STOCKHOLM", re.I)
+
+#: The ``#=GS`` texts, by tag and then by the row's name.
+_Remarks = defaultdict[bytes, dict[str, str]]
 
 
 def read_stockholm(text: bytes, start: int) -> list[Rows]:
     """Return the rows of each alignment from the offset `start` on."""
     found = []
     pieces = Pieces()
-    remarks: dict[bytes, dict[bytes, list[bytes]]] = {}
+    remarks: _Remarks = defaultdict(dict)
     for number, line in numbered_lines(text, start):
         if line.startswith(b"#=GR"):
             continue
@@ -38,7 +42,7 @@ def read_stockholm(text: bytes, start: int) -> list[Rows]:
         elif words[0] == b"//":
             if pieces.names:
                 found.append(_describe(pieces.join("stockholm"), remarks))
-            pieces, remarks = Pieces(), {}
+            pieces, remarks = Pieces(), defaultdict(dict)
         else:
             pieces.add(number, words[0], squeeze(words[-1]) if words[1:] else b"")
     if pieces.names or remarks:
@@ -49,23 +53,20 @@ def read_stockholm(text: bytes, start: int) -> list[Rows]:
     return found
 
 
-def _remember(line: bytes, remarks: dict[bytes, dict[bytes, list[bytes]]]) -> None:
+def _remember(line: bytes, remarks: _Remarks) -> None:
     words = line.split(None, 3)
-    if len(words) == 4 and (label := _LABELS.get(words[2].upper())):
-        texts = remarks.setdefault(words[1], {}).setdefault(label, [])
-        texts.append(words[3].strip())
+    if len(words) == 4 and (tag := words[2].upper()) in _LABELS:
+        texts, name, remark = remarks[tag], as_text(words[1]), as_text(words[3].strip())
+        earlier = texts.get(name, remark)
+        texts[name] = remark if earlier == remark else f"{earlier} {remark}"
 
 
-def _describe(rows: Rows, remarks: dict[bytes, dict[bytes, list[bytes]]]) -> Rows:
-    descriptions = {
-        as_text(name): as_text(
-            b"".join(
-                label + b" ".join(dict.fromkeys(texts[label]))
-                for label in _LABELS.values()
-                if label in texts
-            )
-        )
-        for name, texts in remarks.items()
-    }
-    rows.headers = [name + descriptions.get(name, "") for name in rows.headers]
+def _describe(rows: Rows, remarks: _Remarks) -> Rows:
+    names = rows.headers
+    for tag, label in _LABELS.items():
+        if texts := remarks[tag]:
+            rows.headers = [
+                header + label + texts[name] if name in texts else header
+                for name, header in zip(names, rows.headers, strict=True)
+            ]
     return rows
