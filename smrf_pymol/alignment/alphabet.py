@@ -9,6 +9,8 @@ Codes = NDArray[np.uint8]
 
 AMINO_ACIDS = "ARNDCQEGHILKMFPSTWYV"
 GAP = 20
+#: The states of the models: the amino acids and the gap.
+STATES = 21
 #: A residue of unknown type. It takes up a position, but the models read it as a gap.
 UNKNOWN = 21
 #: A character that no alignment holds.

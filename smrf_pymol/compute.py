@@ -1,0 +1,83 @@
+"""Compiling kernels and running them on threads."""
+
+import os
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from typing import Any
+
+from numba import njit
+from numba.core import event
+
+from .progress import COMPILING, Progress
+
+#: Compile a function once per machine, to run without the GIL. Sums may be reordered
+#: so that they vectorise, but infinities and NaN keep their meaning.
+kernel: Callable[[Callable[..., Any]], Any] = njit(
+    cache=True,
+    nogil=True,
+    error_model="numpy",
+    fastmath={"reassoc", "contract", "nsz", "arcp"},
+)
+
+
+def available_cores() -> int:
+    """Return the number of cores that this process may use."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+class Workers:
+    """Threads that share out the items of a kernel. Use it in a ``with`` block.
+
+    A kernel writes each item's result to that item's own place, so what it computes
+    does not depend on the number of threads. Plain threads are used because numba's
+    own are not safe under two simultaneous analyses on every platform.
+    """
+
+    def __init__(self, threads: int = 0) -> None:
+        self.threads = min(threads, available_cores()) or available_cores()
+        self._pool = ThreadPoolExecutor(self.threads, "smrf")
+
+    def __enter__(self) -> "Workers":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._pool.shutdown()
+
+    def run(self, function: Callable[..., None], items: int, *args: object) -> None:
+        """Call ``function(start, stop, *args)`` on ranges that cover `items`."""
+        size = max(1, -(-items // (8 * self.threads)))
+        starts = iter(range(0, items, size))
+
+        def work() -> None:
+            for start in starts:
+                function(start, min(start + size, items), *args)
+
+        helpers = [self._pool.submit(work) for _ in range(self.threads - 1)]
+        try:
+            work()
+        finally:
+            wait(helpers := [helper for helper in helpers if not helper.cancel()])
+        for helper in helpers:
+            helper.result()
+
+
+class _CompileNotice(event.Listener):
+    def __init__(self, progress: Progress) -> None:
+        self._pending = [progress]
+
+    def on_start(self, _: object) -> None:
+        if self._pending:
+            self._pending.pop()(COMPILING, 0.0)
+
+    def on_end(self, _: object) -> None:
+        pass
+
+
+@contextmanager
+def announcing_compilation(progress: Progress) -> Iterator[None]:
+    """Report `COMPILING`, once, if a kernel turns out not to be in the cache."""
+    with event.install_listener("numba:compile", _CompileNotice(progress)):
+        yield

@@ -1,0 +1,171 @@
+"""A numba value that holds one number for each of the 21 states, in vector registers.
+
+numba vectorises long loops well, but keeps the sums of a 21-step loop in memory. These
+intrinsics name the vectors outright. LLVM lowers them to whatever the processor has
+(AVX-512, AVX2, SSE or NEON), so there is one kernel for every machine.
+
+The functions work only inside compiled code, on C-contiguous float32 arrays, and do
+not check bounds. Offsets count elements from the array's start.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core.cgutils import make_anonymous_struct
+from numba.extending import intrinsic, models, register_model
+from numpy.typing import NDArray
+
+from ..compute import kernel
+
+#: The 21 states, padded to whole vectors.
+WIDTH = 24
+#: A distance between rows at which no load or store straddles two cache lines.
+STRIDE = 32
+
+_CACHE_LINE = 16
+_LN2 = float(np.log(2))
+_BITS_OF_ROOT_HALF = int(np.float32(0.5**0.5).view(np.int32))
+_PARTS = [ir.VectorType(ir.FloatType(), count) for count in (16, 8)]
+_INT = ir.IntType(32)
+
+
+class _LanesType(types.Type):
+    pass
+
+
+_lanes = _LanesType("smrf_lanes")
+
+
+@register_model(_LanesType)
+class _LanesModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, numba_type: Any) -> None:
+        super().__init__(manager, numba_type, ir.LiteralStructType(_PARTS))
+
+
+def _parts(builder: Any, value: Any) -> list[Any]:
+    return [builder.extract_value(value, index) for index in range(len(_PARTS))]
+
+
+def _addresses(context: Any, builder: Any, signature: Any, args: Any) -> Iterator[Any]:
+    data = context.make_array(signature.args[0])(context, builder, args[0]).data
+    address = builder.gep(data, [args[1]])
+    for part in _PARTS:
+        yield builder.bitcast(address, part.as_pointer())
+        address = builder.gep(address, [_INT(part.count)])
+
+
+def _pick(builder: Any, vector: Any, indices: list[int]) -> Any:
+    mask = ir.VectorType(_INT, len(indices))(indices)
+    return builder.shuffle_vector(vector, vector, mask)
+
+
+@intrinsic
+def load(_: Any, array: Any, offset: Any) -> Any:
+    """Read `WIDTH` numbers."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        addresses = _addresses(context, builder, signature, args)
+        parts = [builder.load(address, align=4) for address in addresses]
+        return make_anonymous_struct(builder, parts)
+
+    return _lanes(array, types.intp), emit
+
+
+@intrinsic
+def store(_: Any, array: Any, offset: Any, value: Any) -> Any:
+    """Write `WIDTH` numbers."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        addresses = _addresses(context, builder, signature, args)
+        for part, address in zip(_parts(builder, args[2]), addresses, strict=True):
+            builder.store(part, address, align=4)
+
+    return types.void(array, types.intp, _lanes), emit
+
+
+@intrinsic
+def fill(_: Any, number: Any) -> Any:
+    """Put one number in every lane."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        first = builder.insert_element(_PARTS[0](None), args[0], _INT(0))
+        parts = [_pick(builder, first, [0] * part.count) for part in _PARTS]
+        return make_anonymous_struct(builder, parts)
+
+    return _lanes(types.float32), emit
+
+
+@intrinsic
+def total(_: Any, value: Any) -> Any:
+    """Add up the lanes."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        def fold(vector: Any) -> Any:
+            indices = list(range(vector.type.count))
+            half = len(indices) // 2
+            return builder.fadd(
+                _pick(builder, vector, indices[:half]),
+                _pick(builder, vector, indices[half:]),
+            )
+
+        wide, narrow = _parts(builder, args[0])
+        vector = builder.fadd(fold(wide), narrow)
+        return builder.extract_element(fold(fold(fold(vector))), _INT(0))
+
+    return types.float32(_lanes), emit
+
+
+def _lane_by_lane(instruction: str) -> Any:
+    @intrinsic
+    def operation(_: Any, left: Any, right: Any) -> Any:
+        def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            apply = getattr(builder, instruction)
+            pairs = zip(_parts(builder, args[0]), _parts(builder, args[1]), strict=True)
+            parts = [apply(a, b, flags=("contract",)) for a, b in pairs]
+            return make_anonymous_struct(builder, parts)
+
+        return _lanes(_lanes, _lanes), emit
+
+    return operation
+
+
+add = _lane_by_lane("fadd")
+subtract = _lane_by_lane("fsub")
+multiply = _lane_by_lane("fmul")
+
+
+@kernel
+def aligned_rows(rows: int) -> NDArray[np.float32]:
+    """Return zeros for `rows` rows of `STRIDE`, starting on a cache line."""
+    array = np.zeros(rows * STRIDE + _CACHE_LINE, np.float32)
+    skip = -(np.int64(array.ctypes.data) // 4) % _CACHE_LINE
+    return array[skip : skip + rows * STRIDE]
+
+
+@kernel
+def exp(x: np.float32) -> np.float32:
+    """Return the exponential by arithmetic alone, so that loops over it vectorise."""
+    x = min(max(x, np.float32(-80)), np.float32(80))
+    power = np.floor(x * np.float32(1 / _LN2) + np.float32(0.5))
+    rest = x - power * np.float32(_LN2)
+    series = np.float32(1)
+    for term in range(7, 0, -1):
+        series = np.float32(1) + series * rest * np.float32(1 / term)
+    return series * np.int32((np.int32(power) + 127) << 23).view(np.float32)
+
+
+@kernel
+def log(x: np.float32) -> np.float32:
+    """Return the logarithm by arithmetic alone; NaN unless `x` is above zero."""
+    bits = np.float32(x).view(np.int32)
+    power = np.int32((bits - _BITS_OF_ROOT_HALF) >> 23)
+    mantissa = np.int32(bits - (power << 23)).view(np.float32)
+    ratio = (mantissa - np.float32(1)) / (mantissa + np.float32(1))
+    series = np.float32(0)
+    for term in range(9, 0, -2):
+        series = series * ratio * ratio + np.float32(2 / term)
+    result = series * ratio + np.float32(power) * np.float32(_LN2)
+    return result if x > 0 else np.float32(np.nan)

@@ -1,0 +1,237 @@
+"""The penalised negative log pseudolikelihood and its gradient."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..alignment.alphabet import STATES, Codes
+from ..compute import Workers, kernel
+from .graph import Floats, Graph, Integers
+from .lanes import (
+    STRIDE,
+    WIDTH,
+    add,
+    aligned_rows,
+    exp,
+    fill,
+    load,
+    log,
+    multiply,
+    store,
+    subtract,
+    total,
+)
+
+#: Rows of the alignment that are worked on together, so that they stay in cache.
+_BLOCK = 64
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """What a field is fitted to.
+
+    Attributes
+    ----------
+    states
+        Nodes by rows, C-contiguous, with codes under 21.
+    weights
+        Segments by rows. A row weighs nothing in a protein that it lacks.
+    segments
+        For each node, the row of `weights` that applies to it.
+    graph
+        The edges.
+    lambda_v, lambda_w
+        The penalties on the squares of the node vectors and of the edge tables.
+    """
+
+    states: Codes
+    weights: Floats
+    segments: Integers
+    graph: Graph
+    lambda_v: float
+    lambda_w: float
+
+
+class Objective:
+    """A function of the parameters that returns the loss and writes its gradient."""
+
+    def __init__(self, problem: Problem, workers: Workers) -> None:
+        self._problem = problem
+        self._workers = workers
+        edges = len(problem.graph.edges)
+        # Each end of an edge has its own table, so threads never share a sum.
+        self._end_gradients = np.zeros((2 * edges, STATES, WIDTH), np.float32)
+        self._node_losses = np.empty(problem.graph.nodes)
+        self._edge_squares = np.empty(edges)
+
+    def __call__(self, parameters: Floats, gradient: Floats) -> float:
+        problem, graph = self._problem, self._problem.graph
+        v, w = graph.split(parameters)
+        v_gradient, w_gradient = graph.split(gradient)
+        self._workers.run(
+            _node_likelihoods,
+            graph.nodes,
+            problem.states,
+            problem.weights,
+            problem.segments,
+            graph.first_end,
+            graph.ends,
+            graph.edges.ravel(),
+            v,
+            w,
+            v_gradient,
+            self._end_gradients,
+            self._node_losses,
+        )
+        self._workers.run(
+            _join_ends,
+            len(w),
+            w,
+            np.float32(2 * problem.lambda_w),
+            self._end_gradients,
+            w_gradient,
+            self._edge_squares,
+        )
+        v_gradient += np.float32(2 * problem.lambda_v) * v
+        return float(
+            self._node_losses.sum()
+            + problem.lambda_v * np.square(v, dtype=np.float64).sum()
+            + problem.lambda_w * self._edge_squares.sum()
+        )
+
+
+@kernel
+def _node_likelihoods(
+    start: int,
+    stop: int,
+    states: Codes,
+    weights: Floats,
+    segments: Integers,
+    first_end: Integers,
+    ends: Integers,
+    node_of_end: Integers,
+    v: Floats,
+    w: Floats,
+    v_gradient: Floats,
+    end_gradients: Floats,
+    losses: NDArray[np.float64],
+) -> None:
+    """Sum each node's conditional loss and its gradient over all rows.
+
+    The tables are exponentiated once, so that a row needs products and no exponential.
+    Row 0 of `factors` and `sums` is the node's own; row ``1 + 21 * k + b`` belongs to
+    state ``b`` of its ``k``-th neighbour.
+    """
+    most = 0
+    for node in range(start, stop):
+        most = max(most, first_end[node + 1] - first_end[node])
+    factors = aligned_rows(1 + STATES * most)
+    sums = aligned_rows(1 + STATES * most)
+    block = aligned_rows(_BLOCK)
+    one_hot = aligned_rows(STATES)
+    for a in range(STATES):
+        one_hot[a * STRIDE + a] = 1
+    offsets = np.zeros((most, _BLOCK), np.int32)
+    chances = np.empty(_BLOCK, np.float32)
+
+    for node in range(start, stop):
+        own_ends = ends[first_end[node] : first_end[node + 1]]
+        degree = len(own_ends)
+        _fill_factors(v[node], w, own_ends, factors)
+        sums[: (1 + STATES * degree) * STRIDE] = 0
+        loss = 0.0
+        for first in range(0, states.shape[1], _BLOCK):
+            observed = states[node, first : first + _BLOCK]
+            weight = weights[segments[node], first : first + _BLOCK]
+            rows = len(observed)
+            for k in range(degree):
+                neighbour = states[node_of_end[own_ends[k] ^ 1], first : first + _BLOCK]
+                for m in range(rows):
+                    offsets[k, m] = (1 + STATES * k + neighbour[m]) * STRIDE
+
+            # Four rows at once hide the latency of the products. Past the last row,
+            # they use stale but valid offsets.
+            for m in range(0, rows, 4):
+                p0 = p1 = p2 = p3 = load(factors, 0)
+                for k in range(degree):
+                    p0 = multiply(p0, load(factors, offsets[k, m]))
+                    p1 = multiply(p1, load(factors, offsets[k, m + 1]))
+                    p2 = multiply(p2, load(factors, offsets[k, m + 2]))
+                    p3 = multiply(p3, load(factors, offsets[k, m + 3]))
+                store(block, m * STRIDE, p0)
+                store(block, (m + 1) * STRIDE, p1)
+                store(block, (m + 2) * STRIDE, p2)
+                store(block, (m + 3) * STRIDE, p3)
+
+            node_sum = fill(np.float32(0))
+            for m in range(rows):
+                p = load(block, m * STRIDE)
+                scale = np.float32(1) / total(p)
+                chances[m] = block[m * STRIDE + observed[m]] * scale
+                p = multiply(p, fill(scale))
+                residual = subtract(p, load(one_hot, observed[m] * STRIDE))
+                residual = multiply(residual, fill(weight[m]))
+                store(block, m * STRIDE, residual)
+                node_sum = add(node_sum, residual)
+            store(sums, 0, add(load(sums, 0), node_sum))
+
+            for m in range(rows):
+                residual = load(block, m * STRIDE)
+                for k in range(degree):
+                    offset = offsets[k, m]
+                    store(sums, offset, add(load(sums, offset), residual))
+
+            for m in range(rows):
+                loss -= weight[m] * log(chances[m])
+
+        losses[node] = loss
+        store(v_gradient, node * WIDTH, load(sums, 0))
+        for k in range(degree):
+            for b in range(STATES):
+                row = load(sums, (1 + STATES * k + b) * STRIDE)
+                store(end_gradients, (own_ends[k] * STATES + b) * WIDTH, row)
+
+
+@kernel
+def _fill_factors(v: Floats, w: Floats, ends: Integers, factors: Floats) -> None:
+    """Exponentiate a node's parameters, with its own states along each row."""
+    store(factors, 0, load(v, 0))
+    for k in range(len(ends)):
+        edge = ends[k] // 2
+        table = factors[(1 + STATES * k) * STRIDE :]
+        if ends[k] % 2:
+            for b in range(STATES):
+                store(table, b * STRIDE, load(w, (edge * STATES + b) * WIDTH))
+        else:
+            for b in range(STATES):
+                for a in range(STATES):
+                    table[b * STRIDE + a] = w[edge, a, b]
+    for i in range((1 + STATES * len(ends)) * STRIDE):
+        factors[i] = exp(factors[i]) if i % STRIDE < STATES else np.float32(0)
+
+
+@kernel
+def _join_ends(
+    start: int,
+    stop: int,
+    w: Floats,
+    twice_lambda: np.float32,
+    end_gradients: Floats,
+    gradient: Floats,
+    squares: NDArray[np.float64],
+) -> None:
+    """Add up the gradients from both ends of each edge and from its penalty."""
+    for edge in range(start, stop):
+        for a in range(STATES):
+            for b in range(STATES):
+                gradient[edge, a, b] = end_gradients[2 * edge, b, a]
+        square = fill(np.float32(0))
+        for a in range(STATES):
+            offset = (edge * STATES + a) * WIDTH
+            row = load(w, offset)
+            square = add(square, multiply(row, row))
+            other = load(end_gradients, ((2 * edge + 1) * STATES + a) * WIDTH)
+            other = add(other, multiply(row, fill(twice_lambda)))
+            store(gradient, offset, add(load(gradient, offset), other))
+        squares[edge] = total(square)
