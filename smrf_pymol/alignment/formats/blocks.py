@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from io import BytesIO
+from itertools import pairwise
 
 from ...errors import InputError
 from .faults import REFETCH
@@ -87,25 +88,25 @@ class Pieces:
     def _block_size(self) -> int:
         """Return the index at which the names start over."""
         names, letters = self.names, self.letters
+        end = self._first_restart_after_break()
+        # Blank lines may be missing. A block then differs from a copy of the rows.
+        for start in range(2, end):
+            window = names[: min(3, start)]
+            if names[start : start + len(window)] == window and len(set(window)) > 1:
+                return end if letters[start : 2 * start] == letters[:start] else start
+        return end
+
+    def _first_restart_after_break(self) -> int:
+        names = self.names
         breaks = sorted(self.breaks - {0, len(names)})
-        if breaks and len(breaks) == len(names) - 1:
-            if len(set(names)) == 1:
-                return 1
-            breaks = []
+        if len(breaks) == len(names) - 1:
+            # Blank lines that are everywhere say nothing, unless there is one row.
+            return 1 if len(set(names)) == 1 else len(names)
         seen: set[bytes] = set()
-        for previous, start in zip([0, *breaks], breaks, strict=False):
+        for previous, start in pairwise([0, *breaks]):
             seen.update(names[previous:start])
-            following = names[start : start + 3]
-            if sum(name in seen for name in following) > len(following) / 2:
-                return start
-        # Without blank lines to go by, a block differs from a second copy of the rows.
-        for start in range(2, len(names)):
-            window = min(3, start)
-            if (
-                names[start] == names[0]
-                and names[start : start + window] == names[:window]
-                and letters[start : start + window] != letters[:window]
-            ):
+            known = [name in seen for name in names[start : start + 3]]
+            if known[0] and sum(known) > len(known) / 2:
                 return start
         return len(names)
 

@@ -30,8 +30,8 @@ def _read_one(text: bytes, start: int, end: int) -> Rows:
     rows = Rows("cma", headers, [], partial(record_line, text, start))
     parts = []
     for row, body in enumerate(bodies):
-        if not (record := _ROW.match(squeeze(body))):
-            raise InputError(f"{rows.place(row)} has no whole {{(...)}} row; {REFETCH}")
+        if not (record := _ROW.match(squeeze(body))) or body.count(b"}*") > 1:
+            raise InputError(f"{rows.place(row)} is not one {{(...)}} row; {REFETCH}")
         # Flanks and aligned blocks take turns.
         parts.append(re.split(rb"[()]", b"".join(record.groups())))
     if bodies and not re.search(rb"_\d+\]", bodies[-1]):

@@ -51,6 +51,9 @@ _OTHER_FILES = (
 
 def read_rows(text: bytes) -> list[Rows]:
     """Return the rows of each alignment in a text of any known format."""
+    indented = re.compile(rb"^[ \t]+(?=[>#;])", re.M)
+    if indented.search(text, 0, text.find(b">", 0, _HEAD) + 1):
+        text = indented.sub(b"", text)
     first = 0 if text.startswith(b">") else text.find(b"\n>", 0, _HEAD) + 1 or None
     # MMseqs2's NUL bytes mean something only between FASTA records.
     clean = text.replace(b"\0", b"")

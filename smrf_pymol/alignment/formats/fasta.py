@@ -26,7 +26,7 @@ def read_fasta(text: bytes) -> list[Rows]:
     """Return the rows of each separate query's alignment."""
     searches: dict[bytes, list[Rows]] = {}
     start = 0
-    for block in text.split(b"\0"):
+    for block in text.split(b"\0") if b"\0" in text else [text]:
         if b">" in block or (block.strip() and searches):
             rows = _read_block(block, text, start)
             searches.setdefault(b"".join(rows.sequences[:1]), []).append(rows)
@@ -72,11 +72,14 @@ def _read_block(block: bytes, text: bytes, start: int) -> Rows:
     if titles and start:
         line = text.count(b"\n", 0, start) + 1
         raise InputError(f"line {line} has a NUL byte inside a record; remove it")
+    if titles and (stray := re.search(rb"(?m)^[A-Za-z.-]{25,}[ \t]*$", above)):
+        line = above.count(b"\n", 0, stray.start()) + 1
+        raise InputError(f"line {line} is a sequence without a header; add a > line")
     rows.notes += skipped_title(titles)
     _drop_stops(rows.sequences)
     if chains := _CHAINS.search(above):
         rows.segments = tuple(map(int, chains[1].split(b",")))
-    if chains or b"#A3M" in above or rows is not records or block is not text:
+    if chains or b"#A3M" in above or rows is not records or len(block) < len(text):
         rows.format = "a3m"
     if _is_a2m(rows.sequences[:100]):
         rows.format = "a2m"

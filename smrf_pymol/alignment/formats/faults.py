@@ -38,6 +38,8 @@ def check_dimensions(rows: Rows, count: int, width: int) -> None:
 
 def wrong_length(rows: Rows, row: int, length: int, width: int) -> InputError:
     """Return the error for one row of the wrong length."""
+    if INVALID in rows.sequences[row].translate(CODE_TABLE):
+        return explain_symbol(rows)
     fault = f"{rows.place(row)} has {counted(length, 'column')} instead of {width:,}"
     if length < width and len(rows.sequences[-1]) <= len(rows.sequences[row]):
         return InputError(f"{fault}, as if the file were cut short; {REFETCH}")

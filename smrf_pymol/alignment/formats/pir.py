@@ -29,6 +29,8 @@ def read_pir(text: bytes, start: int) -> list[Rows]:
         headers[row] = f"{headers[row][3:]} {as_text(description).strip()}".strip()
         if not (end := _END.search(body, len(description))):
             raise InputError(f"{rows.place(row)} lacks its closing *; {REFETCH}")
+        if _END.search(body, end.end()):
+            raise InputError(f"{rows.place(row)} is closed by * twice; {REFETCH}")
         rows.sequences.append(squeeze(body[len(description) : end.start()]))
 
     layouts = {tuple(map(len, row.split(b"/"))) for row in rows.sequences}

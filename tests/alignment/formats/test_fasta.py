@@ -55,7 +55,7 @@ def test_nul_parts_queries_and_joins_searches(read_all):
     [("#5\t1", (5,)), ("#5\t6", (5,)), ("#3,2\t2,3", (3, 2)), ("#3,9\t1,1", (5,))],
 )
 def test_colabfold_heading(read, heading, segments):
-    alignment = read(f"{heading}\n{A3M}")
+    alignment = read(f" {heading}\n{A3M}")
     assert alignment.segments == segments
     assert any("Ignored" in note for note in alignment.notes) == ("9" in heading)
 
@@ -120,6 +120,7 @@ def test_single_row(read):
         ),
         (A3M + "\0" + A3M.replace("w-", "wé"), "row 6 (b, line 11) has 'é'"),
         (A3M.replace("aaV", "a\0aV"), "line 4 has a NUL byte"),
+        (records("MKVLE" * 5, "MRVLE" * 5)[1:], "line 2 is a sequence without a"),
         (">a\n>b\n", "holds no sequences"),
     ],
 )

@@ -78,6 +78,7 @@ SAVINGS = {
     "blank lines": lambda text: "\n" + text.replace("\n", "\n\n"),
     "no blank lines": lambda text: text.replace("\n\n", "\n"),
     "trailing spaces": lambda text: text.replace("\n", " \t\n"),
+    "first line indented": lambda text: " " + text,
     "title": lambda text: "Kinases, aligned on 3 May\n" + text,
     "short title": lambda text: "My alignment\n\n" + text,
     "word title": lambda text: "Kinases\n" + text,
