@@ -1,0 +1,156 @@
+"""The one pipeline, from a structure and an alignment to an `Analysis`."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .alignment.columns import Table, conservation_scores, coverage
+from .alignment.file import AlignmentFile
+from .alignment.sample import Sample, take_sample
+from .compute import Workers, announcing_compilation
+from .errors import InputError
+from .mrf.field import Field, fit_field
+from .mrf.graph import Graph
+from .mrf.objective import Problem
+from .mrf.scores import node_scores, pair_scores, z_scores
+from .options import Options
+from .progress import Progress, silent
+from .result import Analysis, Source
+from .structure.confidence import plddt
+from .structure.contacts import Contacts, find_contacts
+from .structure.matching import Match, choose_alignment
+from .structure.model import Structure
+
+#: The fit needs about 25 kB an edge. 10,000 columns have half this many at 8 A.
+MOST_EDGES = 120_000
+
+
+def analyze(
+    structure: Structure,
+    alignment: AlignmentFile,
+    options: Options,
+    progress: Progress = silent,
+) -> Analysis:
+    """Match the two inputs, fit the field on the contact graph, and score it.
+
+    Raises
+    ------
+    InputError
+        If the inputs do not belong together or hold too little to fit.
+    """
+    with Workers(options.threads) as workers, announcing_compilation(progress):
+        progress("Matching the alignment to the structure", 0)
+        with _blaming(alignment.name):
+            number, match = choose_alignment(
+                structure, alignment.alignments, options.query, workers
+            )
+            chosen = alignment.alignments[number]
+            resolved = match.residue_of_node() >= 0
+            proteins = [
+                np.flatnonzero(resolved & (match.protein_of_node == protein))
+                for protein in range(len(match.proteins))
+            ]
+            progress("Weighing the rows", 0)
+            sample = take_sample(chosen, match.columns, proteins, options, workers)
+
+        confidence = plddt(structure, options.predicted)
+        doubtful = np.zeros(len(structure), bool)
+        if confidence is not None:
+            doubtful = confidence < options.min_plddt
+        contacts = _contacts(structure, match, sample, doubtful, options)
+        field = _fit(sample, match, contacts, options, workers, progress)
+
+        pairs = pair_scores(field)
+        thin = coverage(field.counts) < max(options.min_column_coverage, 1e-9)
+        raw = node_scores(field, pairs) | conservation_scores(field.counts)
+        scores: dict[str, Table] = {
+            name: z_scores(np.where(resolved & ~thin, values, np.nan))
+            for name, values in raw.items()
+        }
+    return Analysis(
+        structure=structure,
+        options=options,
+        source=Source(
+            name=alignment.name,
+            checksum=alignment.checksum,
+            format=chosen.format,
+            number=number,
+            alignments=len(alignment.alignments),
+            rows=chosen.rows,
+            columns=chosen.columns,
+            notes=chosen.notes,
+        ),
+        match=match,
+        rows_used=len(sample.rows),
+        paired_rows=sample.paired_rows(),
+        effective_rows=sample.effective_rows,
+        doubtful=doubtful,
+        thin=thin,
+        contacts=contacts,
+        field=field,
+        pair_scores=pairs,
+        pair_z=z_scores(pairs),
+        column_scores=scores,
+    )
+
+
+@contextmanager
+def _blaming(file_name: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{file_name}: {error}") from None
+
+
+def _contacts(
+    structure: Structure,
+    match: Match,
+    sample: Sample,
+    doubtful: NDArray[np.bool_],
+    options: Options,
+) -> Contacts:
+    contacts = find_contacts(
+        structure,
+        np.where(doubtful, -1, match.nodes),
+        options.cutoff,
+        match.protein_of_node,
+        # The query alone says nothing about how two proteins vary together.
+        may_touch=sample.paired_rows() > 1,
+    )
+    if len(contacts.edges) > MOST_EDGES:
+        raise InputError(
+            f"{structure.name} has {len(contacts.edges):,} contacts, over the limit of "
+            f"{MOST_EDGES:,}; lower cutoff, or select fewer residues."
+        )
+    if len(contacts.edges) == 0:
+        remedy = "lower min_plddt" if doubtful.any() else "raise cutoff"
+        raise InputError(
+            f"{structure.name} has no contacts among its matched, reliable residues; "
+            f"select more of it, or {remedy}."
+        )
+    return contacts
+
+
+def _fit(
+    sample: Sample,
+    match: Match,
+    contacts: Contacts,
+    options: Options,
+    workers: Workers,
+    progress: Progress,
+) -> Field:
+    graph = Graph(len(match.columns), contacts.edges)
+    # Columns without edges do not count, or a domain of a long protein would be
+    # penalised less than the same domain alone.
+    lambda_w = options.lambda_w * float(graph.degrees[graph.degrees > 0].mean())
+    problem = Problem(
+        states=sample.states,
+        weights=sample.weights,
+        segments=match.protein_of_node,
+        graph=graph,
+        lambda_v=lambda_w if options.lambda_v is None else options.lambda_v,
+        lambda_w=lambda_w,
+    )
+    return fit_field(problem, options.tolerance, workers, progress)

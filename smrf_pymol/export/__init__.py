@@ -1,0 +1,1 @@
+"""Turn an analysis into tables, text and files."""

@@ -1,0 +1,149 @@
+"""The options of an analysis, declared once for every interface.
+
+This module loads with the plugin, so it imports only the standard library.
+"""
+
+import difflib
+import math
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from .errors import InputError
+
+#: Turns a typed or passed value into the option's type. Gets the name and the value.
+Parser = Callable[[str, Any], Any]
+
+
+def unquote(value: object) -> str:
+    """Return a value as text, without the quotes that PyMOL leaves on it."""
+    text = str(value).strip()
+    if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"":
+        return text[1:-1]
+    return text
+
+
+def one_of(choices: Iterable[str]) -> Parser:
+    """Return a parser of a word from a list, in any letter case."""
+    known = tuple(choices)
+
+    def parse(name: str, value: object) -> str:
+        word = unquote(value).lower()
+        if word not in known:
+            raise InputError(f"{name} cannot be {word!r}; {suggest(word, known)}")
+        return word
+
+    return parse
+
+
+def number(least: float, most: float, kind: type = float) -> Parser:
+    """Return a parser of a number within bounds; `kind` is ``int`` or ``float``."""
+
+    def parse(name: str, value: object) -> Any:
+        try:
+            parsed = float(unquote(value))
+        except ValueError:
+            parsed = math.nan
+        if not least <= parsed <= most or parsed != kind(parsed):
+            what = "a whole number" if kind is int else "a number"
+            raise InputError(
+                f"{name} cannot be {unquote(value)!r}; "
+                f"give {what} from {least:,} to {most:,}."
+            )
+        return kind(parsed)
+
+    return parse
+
+
+def flag(name: str, value: object) -> bool:
+    """Parse 1 or 0, or their usual synonyms."""
+    yes, no = ("1", "on", "yes", "true"), ("0", "off", "no", "false")
+    return one_of(yes + no)(name, value) in yes
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """Return the end of a message about a word that is not among the `known`."""
+    names = list(known)
+    if close := difflib.get_close_matches(word, names, n=1, cutoff=0.75):
+        return f"did you mean {close[0]}?"
+    return f"choose from {', '.join(names)}."
+
+
+def _text(_: str, value: object) -> str:
+    return unquote(value)
+
+
+def _option(default: Any, parse: Parser, description: str) -> Any:
+    return field(default=default, metadata={"parse": parse, "help": description})
+
+
+@dataclass(frozen=True)
+class Options:
+    """What a user can choose about an analysis."""
+
+    hierarchy: bool = _option(True, flag, "find the family's subgroups")
+    cutoff: float = _option(
+        8.0, number(4, 20), "residues are in contact below this C-beta distance, in A"
+    )
+    weights: str = _option(
+        "sampled",
+        one_of(["sampled", "henikoff", "identity", "none"]),
+        "row weights: sampled, henikoff, identity (at 80%) or none",
+    )
+    lambda_v: float | None = _option(
+        None,
+        number(1e-4, 10_000),
+        "penalty on node vectors; by default equal to that on edge tables",
+    )
+    lambda_w: float = _option(
+        0.2,
+        number(1e-4, 10_000),
+        "penalty on edge tables, which is multiplied by the graph's mean degree",
+    )
+    query: str | None = _option(
+        None, _text, "name or number of the protein's row; by default found by sequence"
+    )
+    state: int = _option(
+        -1,
+        number(-1, 1_000_000, int),
+        "state to take coordinates from: -1 for what is shown, 0 for all",
+    )
+    min_row_coverage: float = _option(
+        0.25, number(0, 1), "rows that cover less of the protein are left out"
+    )
+    min_column_coverage: float = _option(
+        0.25, number(0, 1), "columns with a smaller share of residues are not scored"
+    )
+    predicted: str = _option(
+        "auto",
+        one_of(["auto", "yes", "no"]),
+        "whether B-factors are a prediction's pLDDT: auto, yes or no",
+    )
+    min_plddt: float = _option(
+        70.0, number(0, 100), "predicted residues below this pLDDT make no contacts"
+    )
+    tolerance: float = _option(
+        1e-5, number(1e-7, 0.01), "relative gain per step at which the fit stops"
+    )
+    seed: int = _option(0, number(0, 2**32 - 1, int), "seed of all random choices")
+    threads: int = _option(0, number(0, 4096, int), "threads to use; 0 for all cores")
+
+    @classmethod
+    def parse(cls, values: Mapping[str, object]) -> "Options":
+        """Check and convert values as a user gave them. None means the default."""
+        parsers = {option.name: option.metadata["parse"] for option in fields(cls)}
+        for name in values.keys() - parsers.keys():
+            raise InputError(f"There is no option {name!r}; {suggest(name, parsers)}")
+        given = {name: value for name, value in values.items() if value is not None}
+        return cls(**{name: parsers[name](name, given[name]) for name in given})
+
+
+def describe_options() -> dict[str, str]:
+    """Return each option's help text, with its default where it has a fixed one."""
+    described = {}
+    for option in fields(Options):
+        default = option.default
+        shown = default if isinstance(default, str | None) else f"{default:g}"
+        suffix = "" if shown is None else f" (default: {shown})"
+        described[option.name] = option.metadata["help"] + suffix
+    return described

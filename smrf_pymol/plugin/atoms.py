@@ -1,0 +1,80 @@
+"""Read atoms and coordinates out of PyMOL."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from ..errors import InputError
+from ..structure.build import Atom, build_structure
+from ..structure.model import Points, Residue, Structure
+from . import Cmd
+from .selections import checked
+
+#: The flag that PyMOL's ``polymer.protein`` tests.
+_PROTEIN_FLAG = 1 << 6
+MOST_ATOMS = 5_000_000
+
+
+def amino_acids(selection: str) -> str:
+    """Return the whole residues of a selection that have a C-alpha, unlike calcium."""
+    return f"(byres ((byres ({selection})) and name CA and not (elem Ca and metals)))"
+
+
+def read_structure(cmd: Cmd, obj: str, state: int) -> Structure:
+    """Return the protein in an object or selection, where it now lies in the scene."""
+    selection = amino_acids(checked(cmd, obj))
+    objects = cmd.get_object_list(selection) or []
+    if not objects:
+        raise InputError(f"{obj} holds no protein; choose a protein.")
+    if len(objects) > 1:
+        raise InputError(
+            f"{obj} spans {len(objects)} objects; name one, as in '{objects[0]} and "
+            f"({obj})', or join them with PyMOL's create command."
+        )
+    name = objects[0]
+    states = _states(cmd, name, state)
+    heavy = f"{selection} and not hydro"
+    if cmd.count_atoms(heavy) * len(states) > MOST_ATOMS:
+        raise InputError(
+            f"{obj} has over {MOST_ATOMS:,} atoms; select fewer chains or one state."
+        )
+    return build_structure(name, (a for s in states for a in _atoms(cmd, heavy, s)))
+
+
+def positions(cmd: Cmd, selection: str, structure: Structure, name: str) -> Points:
+    """Return where each residue's atom of this name now lies; NaN if it is gone."""
+    found: dict[Residue, tuple[float, float, float]] = {}
+    for state in {residue.state for residue in structure.residues}:
+        for atom in _atoms(cmd, f"({selection}) and name {name}", state):
+            found.setdefault(atom.residue, atom.point)
+    return np.array([found.get(r, (np.nan,) * 3) for r in structure.residues])
+
+
+def _states(cmd: Cmd, name: str, state: int) -> range:
+    count = cmd.count_states(f"%{name}")
+    if state > count:
+        raise InputError(f"{name} has no state {state}; give state from 1 to {count}.")
+    # PyMOL loads the copies of an assembly as states, and shows them all.
+    if state == 0 or (state == -1 and cmd.get_setting_boolean("all_states", name)):
+        return range(1, count + 1)
+    if state == -1:
+        state = max(1, min(cmd.get_setting_int("state", name), count))
+    return range(state, state + 1)
+
+
+def _atoms(cmd: Cmd, selection: str, state: int) -> Iterator[Atom]:
+    records: list[tuple[Any, ...]] = []
+    cmd.iterate_state(
+        state,
+        selection,
+        "add((segi, chain, resi, resn, name, alt, q, b, rank, flags))",
+        space={"add": records.append},
+    )
+    if not records:
+        return
+    # Unlike iterate_state's x, y and z, these include the object's own matrix.
+    points = cmd.get_coords(selection, state).tolist()
+    for record, point in zip(records, points, strict=True):
+        in_polymer = bool(record[9] & _PROTEIN_FLAG)
+        yield Atom(Residue(state, *record[:4]), *record[4:9], in_polymer, point)

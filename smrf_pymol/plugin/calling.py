@@ -1,0 +1,77 @@
+"""What all commands share: their arguments arrive as text, and errors are one line."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, ParamSpec, TypeVar
+
+from ..dependencies import explain_import_error, require_dependencies
+from ..errors import InputError
+from ..options import flag, suggest, unquote
+from . import Cmd
+
+_P = ParamSpec("_P")
+_R = TypeVar("_R")
+
+#: Every command, by name.
+COMMANDS: dict[str, Callable[..., Any]] = {}
+
+
+def command(function: Callable[_P, _R]) -> Callable[_P, _R]:
+    """Make a function with ``quiet`` and ``_self`` arguments into a PyMOL command."""
+    signature = inspect.signature(function)
+
+    @functools.wraps(function)
+    def wrapper(*args: _P.args, **kwargs: _P.kwargs) -> _R:
+        import pymol
+
+        try:
+            require_dependencies()
+            call = _bind(function.__name__, signature, args, kwargs)
+            call.arguments["quiet"] = flag("quiet", call.arguments["quiet"])
+            call.arguments["_self"] = call.arguments["_self"] or pymol.cmd
+            return function(*call.args, **call.kwargs)
+        except InputError as error:
+            message = str(error)
+        except ImportError as error:
+            message = explain_import_error(error)
+        except MemoryError:
+            message = "Out of memory; close other programs, or use fewer sequences."
+        raise pymol.CmdException(message)
+
+    COMMANDS[function.__name__] = wrapper
+    return wrapper
+
+
+def _bind(
+    name: str, signature: inspect.Signature, args: Any, kwargs: Any
+) -> inspect.BoundArguments:
+    """Match arguments to parameters. An empty slot (``a, , 3``) is the default."""
+    try:
+        call = signature.bind(*args, **kwargs)
+    except TypeError as error:
+        known = [known for known in signature.parameters if known != "_self"]
+        if "unexpected keyword" in str(error):
+            unknown = next(key for key in kwargs if key not in signature.parameters)
+            message = f"{name} has no option {unknown!r}; {suggest(unknown, known)}"
+        else:
+            message = (
+                f"{name} got {error}; write options as name=value, and put quotes "
+                "around a file name that holds a comma."
+            )
+        raise InputError(message) from None
+    for key in [key for key, value in call.arguments.items() if value is None]:
+        del call.arguments[key]
+    call.apply_defaults()
+    return call
+
+
+def to_path(cmd: Cmd, value: object) -> Path:
+    """Return a typed file name as a path, expanding ``~`` and variables if needed."""
+    text = unquote(value) if isinstance(value, str) else str(value)
+    try:
+        literal = Path(text).exists()
+    except (OSError, ValueError):
+        literal = False
+    return Path(text if literal else cmd.exp_path(text))

@@ -1,0 +1,277 @@
+"""The public commands.
+
+This module loads when PyMOL starts, so each command imports its libraries when called.
+"""
+
+import textwrap
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ..errors import InputError
+from ..options import Options, describe_options, number, one_of, unquote
+from ..scales import DEFAULT_SCORE, DEFAULT_TOP, SCALES
+from . import Cmd
+from .calling import command, to_path
+from .console import Console
+from .selections import is_selection
+from .state import Record
+
+if TYPE_CHECKING:
+    from ..result import Analysis
+
+_EXAMPLE = Path(__file__).parent.parent / "data" / "example"
+EXAMPLE_STRUCTURE = _EXAMPLE / "3tgi.pdb.gz"
+EXAMPLE_ALIGNMENT = _EXAMPLE / "s1a_proteases.fasta.gz"
+
+_count = number(0, 1_000_000, int)
+
+
+@command
+def smrf(
+    obj: str = "",
+    alignment: str | Path = "",
+    *,
+    quiet: Any = 1,
+    _self: Cmd = None,
+    **options: Any,
+) -> "Analysis":
+    """
+    DESCRIPTION
+
+        Find the residues of a protein that matter, from its structure and an
+        alignment of its family. Colours the residues, shows the best as labelled
+        sticks, and draws the strongest coevolving contacts. Returns the Analysis.
+
+    USAGE
+
+        smrf obj, alignment [, option=value ... ]
+
+    ARGUMENTS
+
+        obj = an object, or a selection within one
+        alignment = a file in any common format, plain or compressed
+
+    OPTIONS
+
+    {options}
+
+    EXAMPLES
+
+        smrf 3tgi, trypsins.a3m
+        smrf 4hhb and chain B, globins.sto, weights=identity
+
+    SEE ALSO
+
+        smrf_color, smrf_edges, smrf_save, smrf_clear, smrf_demo
+    """
+    from ..alignment.file import AlignmentFile
+    from ..analysis import analyze
+    from ..export import text
+    from .atoms import read_structure
+    from .scene import show_analysis
+
+    settings = Options.parse(options)
+    obj = unquote(obj)
+    if not obj or not alignment:
+        raise InputError(
+            "smrf needs an object and an alignment, with a comma between them, "
+            "as in: smrf 3tgi, trypsins.a3m"
+        )
+    path = to_path(_self, alignment)
+    if str(path) in _self.get_names() and not is_selection(_self, obj):
+        raise InputError(f"The object comes first; type: smrf {path}, {obj}")
+
+    with Console(quiet) as console:
+        structure = read_structure(_self, obj, settings.state)
+        console.progress(f"Reading {path.name}", 0)
+        family = AlignmentFile.read(path)
+        analysis = analyze(structure, family, settings, console.progress)
+    show_analysis(_self, analysis)
+    console.say(*text.summary(analysis))
+    console.warn(*text.warnings(analysis))
+    return analysis
+
+
+smrf.__doc__ = textwrap.dedent(smrf.__doc__ or "").format(
+    options="\n".join(f"    {key} = {text}" for key, text in describe_options().items())
+)
+
+
+@command
+def smrf_color(
+    obj: str = "",
+    score: str = "",
+    top: Any = DEFAULT_TOP,
+    *,
+    quiet: Any = 1,
+    _self: Cmd = None,
+) -> dict[tuple[str, str], float]:
+    """
+    DESCRIPTION
+
+        Colour an analysed protein by another score, without refitting. Residues
+        that have no score are grey. Returns the scores by (chain, resi).
+
+    USAGE
+
+        smrf_color [ obj, ] score [, top ]
+
+    ARGUMENTS
+
+        obj = the object; not needed if only one has been analysed
+        score = {scores}
+        top = how many of the best residues to show as sticks (default: {top})
+
+    EXAMPLE
+
+        smrf_color 3tgi, conservation, top=5
+    """
+    from ..export import text
+    from .scene import show_score
+
+    obj = unquote(obj)
+    if obj and obj not in _self.get_names():
+        if not score and (obj.lower() in SCALES or not is_selection(_self, obj)):
+            obj, score = "", obj
+        elif obj.lower() in SCALES:
+            obj, score, top = "", obj, score
+    name = one_of(SCALES)("score", score or DEFAULT_SCORE)
+    count = _count("top", top)
+    record = Record.find(_self, obj)
+    analysis = record.analysis()
+    show_score(record, analysis, name, count)
+    Console(quiet).say(text.top_residues(analysis, name, count))
+    scored = zip(analysis.structure.residues, analysis.scores(name), strict=True)
+    return {(r.chain, r.resi): float(value) for r, value in scored if value == value}
+
+
+smrf_color.__doc__ = (smrf_color.__doc__ or "").format(
+    scores=", ".join(SCALES), top=DEFAULT_TOP
+)
+
+
+@command
+def smrf_edges(
+    obj: str = "",
+    top: Any = None,
+    zmin: Any = None,
+    around: str = "",
+    separation: Any = None,
+    *,
+    quiet: Any = 1,
+    _self: Cmd = None,
+) -> list[dict[str, Any]]:
+    """
+    DESCRIPTION
+
+        Choose the coevolution edges to draw. Also redraws edges and labels after
+        the object has moved. Returns the drawn edges as rows of pairs.tsv.
+
+    USAGE
+
+        smrf_edges [ obj ] [, top [, zmin [, around [, separation ]]]]
+
+    ARGUMENTS
+
+        obj = the object; not needed if only one has been analysed
+        top = draw this many of the strongest edges
+        zmin = draw only edges with at least this Z-score
+        around = draw only edges that touch this selection
+        separation = least distance in sequence within a chain (default: 6)
+
+        With none of these, the last choice is drawn again.
+
+    EXAMPLES
+
+        smrf_edges 3tgi, top=40
+        smrf_edges 3tgi, zmin=0, around=resi 189
+    """
+    from ..export import tables, text
+    from .edges import EdgeChoice
+    from .scene import show_edges
+
+    record = Record.find(_self, unquote(obj))
+    analysis = record.analysis()
+    choice = EdgeChoice.parse(record, analysis, top, zmin, around, separation)
+    edges = show_edges(record, analysis, choice)
+    Console(quiet).say(text.drawn_edges(analysis, edges))
+    return tables.pair_rows(analysis, edges)
+
+
+@command
+def smrf_save(
+    obj: str | Path = "", path: str | Path = "", *, quiet: Any = 1, _self: Cmd = None
+) -> list[Path]:
+    """
+    DESCRIPTION
+
+        Write an analysis as a folder of tables. Returns the files' paths.
+
+    USAGE
+
+        smrf_save [ obj, ] path
+
+    ARGUMENTS
+
+        obj = the object; not needed if only one has been analysed
+        path = the folder, which is made if it does not exist
+
+    EXAMPLE
+
+        smrf_save 3tgi, results/
+    """
+    from ..export.folder import save_tables
+
+    if not path and obj not in _self.get_names():
+        obj, path = "", obj
+    if not path:
+        raise InputError("smrf_save needs a folder, as in: smrf_save 3tgi, results/")
+    analysis = Record.find(_self, unquote(obj)).analysis()
+    folder = to_path(_self, path)
+    files = save_tables(analysis, folder)
+    Console(quiet).say(f"Wrote {', '.join(f.name for f in files)} to {folder}")
+    return files
+
+
+@command
+def smrf_clear(obj: str = "", *, quiet: Any = 1, _self: Cmd = None) -> list[str]:
+    """
+    DESCRIPTION
+
+        Remove what smrf drew, and bring back the earlier look. Returns the names
+        of the objects that were cleared.
+
+    USAGE
+
+        smrf_clear [ obj ]
+
+    ARGUMENTS
+
+        obj = the object, or "all"; not needed if only one has been analysed
+    """
+    from .scene import clear
+
+    names = clear(_self, unquote(obj))
+    Console(quiet).say(f"Cleared {', '.join(names) or 'nothing'}.")
+    return names
+
+
+@command
+def smrf_demo(*, quiet: Any = 1, _self: Cmd = None) -> "Analysis":
+    """
+    DESCRIPTION
+
+        Load rat trypsin (3TGI) and analyse it with the bundled alignment of 1,470
+        S1A proteases (Halabi et al. 2009). Returns the Analysis.
+
+    USAGE
+
+        smrf_demo
+    """
+    from .loading import loaded
+    from .picture import present
+
+    with loaded(_self, EXAMPLE_STRUCTURE) as name:
+        analysis = smrf(name, EXAMPLE_ALIGNMENT, quiet=quiet, _self=_self)
+    present(Record.find(_self, name))
+    return analysis

@@ -1,0 +1,81 @@
+"""Messages and progress, in PyMOL's console or in a terminal."""
+
+import sys
+import threading
+import time
+from typing import Any
+
+from ..progress import COMPILING
+
+#: Seconds before progress first shows, and between lines of it.
+_PATIENCE = 1.0
+_INTERVAL = 3.0
+
+
+class Console:
+    """Prints for one command. Progress needs a ``with`` block.
+
+    Warnings and the notice of compilation appear even when `quiet`, on standard error.
+    """
+
+    def __init__(self, quiet: bool) -> None:
+        self._quiet = quiet
+        self._due = time.monotonic() + _PATIENCE
+        self._bar: Any = None
+
+    def __enter__(self) -> "Console":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._bar is not None:
+            self._bar.close()
+
+    def say(self, *lines: str) -> None:
+        """Print results, unless quiet."""
+        if not self._quiet:
+            self._print(*lines)
+
+    def warn(self, *lines: str) -> None:
+        """Print what limits the results."""
+        self._print(*(f"Warning: {line}" for line in lines))
+
+    def progress(self, stage: str, done: float) -> None:
+        """Show how far slow work has come."""
+        if stage == COMPILING:
+            self._print(f"{stage} ...")
+        elif self._quiet or time.monotonic() < self._due:
+            return
+        elif _window() is None and sys.stderr.isatty():
+            self._move_bar(stage, done)
+        else:
+            self._print(f"{stage} ... {done:.0%}" if done else f"{stage} ...")
+            self._due = time.monotonic() + _INTERVAL
+
+    def _move_bar(self, stage: str, done: float) -> None:
+        from tqdm import tqdm
+
+        if self._bar is None:
+            self._bar = tqdm(
+                total=1, leave=False, bar_format=" {l_bar}{bar}| {elapsed}"
+            )
+        self._bar.set_description(stage, refresh=False)
+        self._bar.update(done - self._bar.n)
+
+    def _print(self, *lines: str) -> None:
+        window = _window()
+        stream = sys.stderr if self._quiet and window is None else sys.stdout
+        if self._bar is not None:
+            self._bar.clear()
+        for line in lines:
+            print(f" {line}", file=stream, flush=True)
+        # A typed command blocks the window, so the console must be painted from here.
+        if window is not None and threading.current_thread() is threading.main_thread():
+            window.update_feedback()
+            window.browser.repaint()
+
+
+def _window() -> Any:
+    """Return PyMOL's Qt window, if it has one with the usual console."""
+    gui = sys.modules.get("pymol.gui")
+    window = gui.get_qtwindow() if gui and "pmg_qt" in sys.modules else None
+    return window if hasattr(window, "browser") else None

@@ -1,0 +1,150 @@
+"""Choose coevolution edges, and draw them as sticks between C-alpha atoms."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..errors import InputError
+from ..options import number, unquote
+from ..result import LEAST_SEPARATION, Analysis
+from . import palette
+from .atoms import positions
+from .markers import Marker, load_markers
+from .selections import checked
+from .state import Record
+
+#: The Z-scores of the thinnest, palest edge and of the thickest, deepest one.
+WEAK, STRONG = 1, 5
+_THINNEST, _THICKEST = 0.12, 0.42
+#: Widths are rounded, since PyMOL takes one slow call to set each.
+_WIDTHS = 10
+
+
+@dataclass(frozen=True)
+class EdgeChoice:
+    """Which edges to draw. `around` lists residues by their place in the structure."""
+
+    top: int | None = None
+    zmin: float | None = None
+    around: tuple[int, ...] | None = None
+    separation: int = LEAST_SEPARATION
+
+    @classmethod
+    def parse(
+        cls,
+        record: Record,
+        analysis: Analysis,
+        top: Any,
+        zmin: Any,
+        around: str,
+        separation: Any,
+    ) -> "EdgeChoice | None":
+        """Check a user's arguments. Return None if there are none."""
+        given: dict[str, Any] = {}
+        for name, value in ("top", top), ("separation", separation):
+            if value is not None:
+                given[name] = number(0, 1_000_000, int)(name, value)
+        if zmin is not None:
+            given["zmin"] = number(-1000, 1000)("zmin", zmin)
+        if around := unquote(around):
+            near = record.residues(checked(record.cmd, around))
+            residues = enumerate(analysis.structure.residues)
+            given["around"] = tuple(n for n, r in residues if r[1:] in near)
+            if not given["around"]:
+                raise InputError(
+                    f"around={around} holds no analysed residue; for those near a "
+                    f"ligand, use: around=polymer within 5 of ({around})"
+                )
+        return cls(**given) if given else None
+
+    def edges(self, analysis: Analysis) -> NDArray[np.int64]:
+        """Return the chosen edges, best first."""
+        edges = analysis.ranked_edges(self.separation)
+        if self.around is not None:
+            nodes = analysis.match.nodes[list(self.around)]
+            edges = edges[np.isin(analysis.contacts.edges[edges], nodes).any(axis=1)]
+        if self.zmin is not None:
+            edges = edges[analysis.pair_z[edges] >= self.zmin]
+        if self.top is None and self.zmin is None and self.around is None:
+            return _few_enough_to_read(analysis, edges)
+        return edges[: self.top]
+
+
+def _few_enough_to_read(
+    analysis: Analysis, edges: NDArray[np.int64]
+) -> NDArray[np.int64]:
+    """Keep the best edges within chains, and the best between, which are weaker."""
+    count = int(np.clip((analysis.field.graph.degrees > 0).sum() // 15, 5, 30))
+    between, z = analysis.between_chains()[edges], analysis.pair_z[edges]
+    best_within = ~between & (np.cumsum(~between) <= count) & (z >= WEAK)
+    best_between = between & (np.cumsum(between) <= (count + 1) // 2) & (z > 0)
+    return edges[best_within | best_between]
+
+
+def draw_edges(record: Record, analysis: Analysis, edges: NDArray[np.int64]) -> None:
+    """Replace the drawn edges. Those between chains get a group of their own."""
+    record.erase("edges")
+    structure, contacts = analysis.structure, analysis.contacts
+    points = positions(record.cmd, record.anchor, structure, "CA")
+    drawable = np.isin(contacts.edge_of, edges)
+    drawable &= np.isfinite(points[contacts.residues]).all(axis=(1, 2))
+    within, between = [], defaultdict(list)
+    for contact in np.flatnonzero(drawable):
+        chains = structure.chain_of[contacts.residues[contact]]
+        if chains[0] == chains[1]:
+            within.append(contact)
+        else:
+            between["_".join(sorted(map(structure.chain_name, chains)))].append(contact)
+
+    if within:
+        _draw(record, record.new_name("edges", "edges"), analysis, within, points)
+    if between:
+        group = record.new_name("edges", "between")
+        record.cmd.group(group)
+        record.add_to_group(group)
+        for chain_names, members in between.items():
+            name = record.new_name("edges", f"between_{chain_names}")
+            _draw(record, name, analysis, members, points)
+            record.cmd.group(group, name, "add")
+
+
+def _draw(
+    record: Record,
+    name: str,
+    analysis: Analysis,
+    contacts: list[Any],
+    points: NDArray[np.float64],
+) -> None:
+    z = analysis.pair_z[analysis.contacts.edge_of[contacts]]
+    strength = np.clip((z - WEAK) / (STRONG - WEAK), 0, 1)
+    colours = palette.colours(palette.EDGES, strength).tolist()
+    steps = np.rint(strength * _WIDTHS) / _WIDTHS
+    radii = (_THINNEST + (_THICKEST - _THINNEST) * steps).tolist()
+    markers = []
+    for n, residues in enumerate(analysis.contacts.residues[contacts]):
+        labels = [analysis.structure.label(residue) for residue in residues]
+        markers += [
+            Marker(
+                points[residue].tolist(),
+                name=label,
+                segi="-".join(labels),
+                resn=f"z={z[n]:.1f}",
+                colour=colours[n],
+                radius=radii[n] + 0.2,
+            )
+            for residue, label in zip(residues, labels, strict=True)
+        ]
+    load_markers(record, name, markers, [(n, n + 1) for n in range(0, len(markers), 2)])
+    cmd = record.cmd
+    for radius in set(radii):
+        ends = "+".join(
+            f"{2 * n}+{2 * n + 1}" for n, r in enumerate(radii) if r == radius
+        )
+        cmd.set_bond("stick_radius", radius, f"%{name} and id {ends}")
+    for setting, value in ("sphere_scale", 1), ("stick_color", -1), ("valence", 0):
+        cmd.set(setting, value, name)
+    cmd.show("sticks", f"%{name}")
+    cmd.show("spheres", f"%{name}")

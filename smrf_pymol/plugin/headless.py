@@ -1,0 +1,81 @@
+"""Whole jobs on files, each in a PyMOL of its own with no window."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from ..errors import InputError
+from ..export.folder import TABLE_NAMES, check_folder, staging, write_tables
+from ..options import Options
+from ..structure.model import Structure
+from . import Cmd
+from .atoms import read_structure
+from .commands import smrf
+from .console import Console
+from .loading import loaded
+from .picture import present, render
+from .selections import select_residues
+from .state import Record
+
+_IMAGE, _SESSION = "picture.png", "session.pse"
+
+
+def run(
+    structure: Path,
+    alignment: Path,
+    folder: Path,
+    *,
+    chains: str | None,
+    image: bool,
+    quiet: bool,
+    options: Mapping[str, Any],
+) -> None:
+    """Analyse a structure file, and write its tables, session and picture."""
+    Options.parse(options)
+    check_folder(folder, [*TABLE_NAMES, _SESSION, _IMAGE])
+    with _pymol() as cmd, loaded(cmd, structure) as name:
+        selection = name if chains is None else _select_chains(cmd, name, chains)
+        analysis = smrf(selection, alignment, quiet=quiet, _self=cmd, **options)
+        present(Record.find(cmd, name))
+        with staging(folder, [*TABLE_NAMES, _SESSION, _IMAGE]) as stage:
+            write_tables(analysis, stage)
+            cmd.save(str(stage / _SESSION))
+            if image:
+                (stage / _IMAGE).write_bytes(render(cmd))
+    also = f", {_IMAGE}" if image else ""
+    Console(quiet).say(f"Wrote tables{also} and {_SESSION} to {folder}")
+
+
+def read_structure_file(path: Path) -> Structure:
+    """Return the protein in a PDB or mmCIF file."""
+    with _pymol() as cmd, loaded(cmd, path) as name:
+        return read_structure(cmd, name, Options.state)
+
+
+@contextmanager
+def _pymol() -> Iterator[Cmd]:
+    import pymol2
+    from pymol import CmdException
+
+    with pymol2.PyMOL() as instance:
+        instance.cmd.feedback("disable", "all", "everything")
+        try:
+            yield instance.cmd
+        except CmdException as error:
+            raise InputError(error.message) from None
+
+
+def _select_chains(cmd: Cmd, name: str, chains: str) -> str:
+    residues = read_structure(cmd, name, Options.state).residues
+    known = list(dict.fromkeys(residue.chain for residue in residues))
+    wanted = [chain.strip() for chain in chains.replace("+", ",").split(",")]
+    for chain in set(wanted) - set(known):
+        raise InputError(
+            f"{name} has no protein chain {chain!r}; "
+            f"choose from {', '.join(map(repr, known))}."
+        )
+    select_residues(
+        cmd, "_chains", name, [r.key for r in residues if r.chain in wanted]
+    )
+    return "_chains"

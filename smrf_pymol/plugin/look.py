@@ -1,0 +1,134 @@
+"""Changes to the look of the user's object, made so that they can be undone.
+
+An atom gets its earlier value back only if it still has the one that was set here, so
+undoing never discards what the user changed since.
+"""
+
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from .selections import ResidueKey
+from .state import Record
+
+#: Identifies an atom even after others are removed or residues are renumbered.
+_ATOM = "(segi, chain, rank, name)"
+#: Settings that would hide an atom's own colour.
+_OVERRIDES = ("cartoon_color", "ribbon_color", "surface_color", "stick_color")
+_NO_OVERRIDE = -1
+#: How to read and to write each property in ``alter``.
+_PROPERTIES = {
+    "color": ("color", "color = {}"),
+    "sticks": ("reps & 1", "reps = reps & ~1 | {}"),
+}
+
+
+def paint(record: Record, colours: Mapping[ResidueKey, int], others: int) -> None:
+    """Colour the analysed residues; those not listed get the colour `others`."""
+    _change(record, "color", colours, others)
+    cmd, name = record.cmd, record.object()
+    for setting in _OVERRIDES:
+        if cmd.get_setting_int(setting, name) != _NO_OVERRIDE:
+            set_on_object(record, setting, _NO_OVERRIDE)
+    # What is left are settings on single atoms.
+    overridden = record.data.setdefault("overrides", [])
+    for setting in _OVERRIDES[:-1]:
+        cmd.alter(
+            record.anchor,
+            f"None if s[key] == {_NO_OVERRIDE} else lift(({_ATOM}, key, s[key]), s)",
+            space={"key": setting, "lift": lambda was, s: _lift(overridden, was, s)},
+        )
+    cmd.rebuild(name)
+
+
+def show_sticks(record: Record, residues: Collection[ResidueKey]) -> None:
+    """Show these residues as sticks, in place of those that were shown before."""
+    _undo(record, "sticks")
+    _change(record, "sticks", dict.fromkeys(residues, 1), None, "and not hydro")
+    set_on_object(record, "cartoon_side_chain_helper", 1)
+    record.cmd.rebuild(record.object())
+
+
+def set_on_object(record: Record, setting: str, value: int) -> None:
+    """Change an integer setting of the object."""
+    from pymol.setting import index_dict
+
+    cmd, name = record.cmd, record.object()
+    own = {entry[0]: entry[2] for entry in cmd.get_object_settings(name) or []}
+    record.data["object"].setdefault(setting, own.get(index_dict[setting]))
+    cmd.set(setting, value, name)
+
+
+def restore(record: Record) -> None:
+    """Undo every change."""
+    cmd, name = record.cmd, record.object()
+    if name is None:
+        return
+    for prop in _PROPERTIES:
+        _undo(record, prop)
+    for setting, earlier in record.data["object"].items():
+        if earlier is None:
+            cmd.unset(setting, name)
+        else:
+            cmd.set(setting, earlier, name)
+    overridden: dict[Any, dict[str, int]] = {}
+    for atom, setting, value in record.data.get("overrides", []):
+        overridden.setdefault(atom, {})[setting] = value
+    if overridden:
+        cmd.alter(
+            record.anchor,
+            f"put(s, values.get({_ATOM}, {{}}))",
+            space={"put": _put_settings, "values": overridden},
+        )
+    cmd.rebuild(name)
+
+
+def _lift(overridden: list[Any], was: tuple[Any, str, int], settings: Any) -> None:
+    overridden.append(was)
+    settings[was[1]] = None
+
+
+def _put_settings(settings: Any, values: Mapping[str, int]) -> None:
+    for setting, value in values.items():
+        settings[setting] = value
+
+
+def _change(
+    record: Record,
+    prop: str,
+    values: Mapping[ResidueKey, int],
+    others: int | None,
+    restriction: str = "",
+) -> None:
+    log = record.data["atoms"].setdefault(prop, {})
+
+    def new_value(atom: Any, residue: ResidueKey, present: int) -> int:
+        value = values.get(residue, others)
+        if value is None:
+            return present
+        earlier, ours = log.get(atom, (present, present))
+        log[atom] = (earlier if present == ours else present, value)
+        return value
+
+    read, write = _PROPERTIES[prop]
+    record.cmd.alter(
+        f"{record.anchor} {restriction}",
+        write.format(f"new_value({_ATOM}, (segi, chain, resi), {read})"),
+        space={"new_value": new_value},
+    )
+
+
+def _undo(record: Record, prop: str) -> None:
+    log = record.data["atoms"].pop(prop, None)
+    if not log:
+        return
+
+    def old_value(atom: Any, present: int) -> int:
+        earlier, ours = log.get(atom, (present, present))
+        return int(earlier if present == ours else present)
+
+    read, write = _PROPERTIES[prop]
+    record.cmd.alter(
+        record.anchor,
+        write.format(f"old_value({_ATOM}, {read})"),
+        space={"old_value": old_value},
+    )

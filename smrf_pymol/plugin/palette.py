@@ -1,0 +1,25 @@
+"""Colours. Each ramp darkens evenly, so it reads in greyscale and to every eye."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+#: For residues: from straw through orange to a deep magenta.
+RESIDUES = (0xFBF0BF, 0xFDC283, 0xF58E62, 0xDB5A63, 0xA82A6E)
+#: For edges: from sky to a strong blue.
+EDGES = (0x8FD3EE, 0x4A9BE0, 0x1F5FC9)
+
+#: The bit by which PyMOL tells a colour's value from an index into its named colours.
+_DIRECT = 0x40000000
+UNSCORED = _DIRECT | 0x9A9A9A
+
+
+def colours(ramp: tuple[int, ...], fractions: ArrayLike) -> NDArray[np.int64]:
+    """Return PyMOL colours for places from 0 to 1 along a ramp; grey for NaN."""
+    places = np.asarray(fractions, dtype=float)
+    anchors = np.linspace(0, 1, len(ramp))
+    result = np.full(places.shape, _DIRECT)
+    for shift in (16, 8, 0):
+        levels = [anchor >> shift & 0xFF for anchor in ramp]
+        channel = np.interp(np.nan_to_num(places), anchors, levels)
+        result |= np.rint(channel).astype(np.int64) << shift
+    return np.where(np.isnan(places), UNSCORED, result)

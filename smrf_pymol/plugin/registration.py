@@ -1,0 +1,24 @@
+"""Add the commands to PyMOL."""
+
+from ..scales import SCALES
+from . import Cmd
+from .calling import COMMANDS
+
+
+def register(cmd: Cmd = None) -> None:
+    """Add the commands and their tab completion to a PyMOL instance.
+
+    Importing `smrf_pymol` does this for the usual instance. Without PyMOL it does
+    nothing, so that the rest of the package stays usable.
+    """
+    if cmd is None:
+        try:
+            from pymol import cmd as usual
+        except ImportError:
+            return
+        cmd = usual
+    for name, function in COMMANDS.items():
+        cmd.extend(name, function)
+        if name != "smrf_demo":
+            cmd.auto_arg[0][name] = cmd.auto_arg[0]["zoom"]
+    cmd.auto_arg[1]["smrf_color"] = [cmd.Shortcut(list(SCALES)), "score", ""]

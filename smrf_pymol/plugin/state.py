@@ -1,0 +1,162 @@
+"""What the plugin remembers about each analysed object.
+
+A record is tied to its atoms by a hidden selection, the anchor, and not by a name. The
+anchor follows a renamed object, empties when the object is deleted, and is saved in a
+``.pse`` file with the record. So results never land on another object.
+"""
+
+import uuid
+from collections.abc import Collection
+from typing import TYPE_CHECKING, Any
+
+from ..errors import InputError
+from . import Cmd
+from .selections import ResidueKey, checked, select_residues
+
+if TYPE_CHECKING:
+    from ..result import Analysis
+
+#: Of the records in a session. They hold only built-in types, so that the session also
+#: opens without the plugin.
+FORMAT_VERSION = 1
+
+
+class Record:
+    """One object's drawings, and the changes that were made to its look."""
+
+    def __init__(self, cmd: Cmd, anchor: str) -> None:
+        self.cmd = cmd
+        self.anchor = anchor
+        self.data: dict[str, Any] = _stored(cmd)[anchor]
+
+    @classmethod
+    def create(cls, cmd: Cmd, analysis: "Analysis") -> "Record":
+        """Start the record of a new analysis."""
+        anchor = f"_smrf_{uuid.uuid4().hex[:12]}"
+        structure = analysis.structure
+        select_residues(
+            cmd, anchor, structure.name, [r.key for r in structure.residues]
+        )
+        group = _unused_name(cmd, f"smrf_{structure.name}")
+        cmd.group(group)
+        _stored(cmd)[anchor] = {"group": group, "drawn": {}, "atoms": {}, "object": {}}
+        _analyses(cmd)[anchor] = analysis
+        record = cls(cmd, anchor)
+        record.data["residues"] = sorted(record.residues(anchor))
+        return record
+
+    @classmethod
+    def every(cls, cmd: Cmd) -> list["Record"]:
+        """Return the records of this scene, with those of deleted objects."""
+        stored, names = _stored(cmd), cmd.get_names("selections")
+        for memory in (stored, _analyses(cmd)):
+            for anchor in [a for a in memory if a not in names or a not in stored]:
+                del memory[anchor]
+        return [cls(cmd, anchor) for anchor in stored]
+
+    @classmethod
+    def matching(cls, cmd: Cmd, obj: str) -> list["Record"]:
+        """Return the records of the objects in a selection; all, if it is empty."""
+        objects = cmd.get_object_list(checked(cmd, obj or "all")) or []
+        return [record for record in cls.every(cmd) if record.object() in objects]
+
+    @classmethod
+    def find(cls, cmd: Cmd, obj: str) -> "Record":
+        """Return the one record that the user means."""
+        records = cls.matching(cmd, obj)
+        if not records:
+            raise InputError(
+                f"{obj or 'Nothing'} has {'not ' * bool(obj)}been analysed; first run: "
+                f"smrf {obj or 'object'}, alignment"
+            )
+        if len(records) > 1:
+            names = ", ".join(str(record.object()) for record in records)
+            raise InputError(f"Several objects are analysed; name one of {names}.")
+        return records[0]
+
+    def object(self) -> str | None:
+        """Return the object's present name, or None if it was deleted."""
+        names = self.cmd.get_object_list(self.anchor)
+        return str(names[0]) if names else None
+
+    def analysis(self) -> "Analysis":
+        """Return the analysis, if it still describes the object."""
+        analysis: Analysis | None = _analyses(self.cmd).get(self.anchor)
+        again = f"run smrf on {self.object()} again."
+        if analysis is None:
+            raise InputError(f"A saved session keeps the picture only; {again}")
+        if not self.residues(self.anchor) <= set(self.data["residues"]):
+            raise InputError(f"Residues were renumbered or renamed; {again}")
+        return analysis
+
+    def residues(self, selection: str) -> set[tuple[str, str, str, str]]:
+        """Return the segment, chain, number and type of the selected residues."""
+        found: set[tuple[str, str, str, str]] = set()
+        self.cmd.iterate(
+            f"{self.anchor} and name CA and byres ({selection})",
+            "add((segi, chain, resi, resn))",
+            space={"add": found.add},
+        )
+        return found
+
+    def new_name(self, layer: str, suffix: str) -> str:
+        """Return a free name for a drawing, and note it as part of a layer."""
+        name = _unused_name(self.cmd, f"{self.data['group']}_{suffix}")
+        self.data["drawn"].setdefault(layer, []).append(name)
+        return name
+
+    def select(self, layer: str, suffix: str, residues: Collection[ResidueKey]) -> str:
+        """Make a named selection in the object's group, and return its name."""
+        name = self.new_name(layer, suffix)
+        select_residues(self.cmd, name, str(self.object()), residues)
+        self.add_to_group(name)
+        return name
+
+    def add_to_group(self, name: str) -> None:
+        """Put a drawing in the object's group."""
+        self.cmd.group(self.data["group"], name, "add")
+
+    def erase(self, layer: str) -> None:
+        """Delete the drawings of one layer."""
+        for name in reversed(self.data["drawn"].pop(layer, [])):
+            self._delete(name)
+
+    def forget(self) -> None:
+        """Delete all drawings and the record itself."""
+        for layer in list(self.data["drawn"]):
+            self.erase(layer)
+        self._delete(self.data["group"])
+        self.cmd.delete(self.anchor)
+        del _stored(self.cmd)[self.anchor]
+        _analyses(self.cmd).pop(self.anchor, None)
+
+    def _delete(self, name: str) -> None:
+        """Delete exactly this name, and nothing that the user put in our group."""
+        if name in self.cmd.get_names("all"):
+            if self.cmd.get_type(name) == "object:group":
+                self.cmd.group(name, action="empty")
+            self.cmd.delete(name)
+
+
+def _unused_name(cmd: Cmd, name: str) -> str:
+    taken = {other.lower() for other in cmd.get_names("all")}
+    name = base = str(cmd.get_legal_name(name))
+    number = 1
+    while name.lower() in taken:
+        name = f"{base}_{(number := number + 1)}"
+    return name
+
+
+def _stored(cmd: Cmd) -> dict[str, Any]:
+    state = vars(cmd._pymol.session).setdefault(
+        "smrf", {"version": FORMAT_VERSION, "records": {}}
+    )
+    if state["version"] > FORMAT_VERSION:
+        raise InputError("This session comes from a newer smrf_pymol; upgrade yours.")
+    records: dict[str, Any] = state["records"]
+    return records
+
+
+def _analyses(cmd: Cmd) -> dict[str, Any]:
+    analyses: dict[str, Any] = vars(cmd._pymol).setdefault("_smrf_analyses", {})
+    return analyses

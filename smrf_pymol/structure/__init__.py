@@ -1,0 +1,1 @@
+"""Protein structures as arrays: their match to an alignment, and their contacts."""

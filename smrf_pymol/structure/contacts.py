@@ -1,0 +1,89 @@
+"""The contacts between residues, and the edges between columns that they imply."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.spatial import KDTree
+
+from .model import Structure
+
+Integers = NDArray[np.int64]
+
+#: Residues of two real chains are never this close.
+_CLASH = 2.5
+
+
+@dataclass(frozen=True, eq=False)
+class Contacts:
+    """The edges of a contact graph, and where each occurs in the structure.
+
+    In an oligomer one edge occurs several times. An edge that occurs within a chain is
+    listed only there, and not also between chains.
+
+    Attributes
+    ----------
+    edges
+        Pairs of nodes, the lower first, in order.
+    residues
+        Each occurrence's two residues, in the order of its edge's nodes.
+    edge_of, distances
+        Each occurrence's edge, and its length in angstroms. Ordered by edge.
+    """
+
+    edges: Integers
+    residues: Integers
+    edge_of: Integers
+    distances: NDArray[np.float64]
+
+    def first(self) -> Integers:
+        """Return each edge's first occurrence."""
+        return np.searchsorted(self.edge_of, np.arange(len(self.edges)))
+
+
+def find_contacts(
+    structure: Structure,
+    nodes: Integers,
+    cutoff: float,
+    group_of_node: Integers,
+    may_touch: NDArray[np.bool_],
+) -> Contacts:
+    """Return the contacts under `cutoff` among the residues whose node is not -1.
+
+    `may_touch` tells, for two of the groups in `group_of_node`, whether to keep the
+    contacts between them.
+    """
+    used = np.flatnonzero(nodes >= 0)
+    pairs = used[
+        KDTree(structure.beta[used]).query_pairs(cutoff, output_type="ndarray")
+    ]
+    backwards = nodes[pairs[:, 0]] > nodes[pairs[:, 1]]
+    pairs[backwards] = pairs[backwards, ::-1]
+    first, second = pairs.T
+    distances = np.linalg.norm(structure.beta[first] - structure.beta[second], axis=1)
+    keep = (
+        (distances < cutoff)
+        & (nodes[first] != nodes[second])
+        & may_touch[group_of_node[nodes[first]], group_of_node[nodes[second]]]
+        & ~_superposed(structure, pairs, distances)
+    )
+
+    keys = nodes[first] * len(group_of_node) + nodes[second]
+    between = structure.chain_of[first] != structure.chain_of[second]
+    keep &= ~(between & np.isin(keys, keys[keep & ~between]))
+    order = np.lexsort((second, first, keys))
+    order = order[keep[order]]
+    edge_keys, edge_of = np.unique(keys[order], return_inverse=True)
+    edges = np.column_stack(np.divmod(edge_keys, len(group_of_node)))
+    return Contacts(edges, pairs[order], edge_of, distances[order])
+
+
+def _superposed(
+    structure: Structure, pairs: Integers, distances: NDArray[np.float64]
+) -> NDArray[np.bool_]:
+    """Mark pairs between chains that lie on top of each other, as NMR models do."""
+    low, high = np.sort(structure.chain_of[pairs], axis=1).T
+    _, couple = np.unique(low * len(structure.chains) + high, return_inverse=True)
+    clashes = np.bincount(couple, distances < _CLASH)[couple]
+    sizes = np.bincount(structure.chain_of)
+    return (low != high) & (clashes > 0.1 * np.minimum(sizes[low], sizes[high]))
