@@ -1,0 +1,112 @@
+"""The log probability of the residues that share one distribution at a column.
+
+The distribution is integrated out under a Dirichlet prior that favours the residue
+set which suits the counts, or under a broad prior if no set does.
+"""
+
+import numpy as np
+from scipy.special import digamma, gammaln, polygamma, xlogy
+
+from ..alignment.alphabet import GAP
+from ..alignment.columns import BACKGROUND, Table
+from ..compute import kernel
+from .residue_sets import CHOICE_COUNTS, CHOICES, HOLDS, MEMBERS, SET_COSTS, SETS, SIZES
+
+_SHARES = HOLDS @ BACKGROUND
+#: The index of the broad prior, after those of the sets.
+BROAD = len(SETS)
+#: The Dirichlet parameters of each prior.
+PRIORS = np.vstack([(5 * HOLDS / _SHARES[:, None] + 3), np.full(GAP, 5)]) * BACKGROUND
+_STRENGTHS = PRIORS.sum(axis=1)
+_NORMALISERS = gammaln(_STRENGTHS) - gammaln(PRIORS).sum(axis=1)
+_COSTS = np.hstack([SET_COSTS, np.zeros((GAP, 1))])
+
+_LEAST_MATCH = 0.4 + 0.6 * _SHARES
+_LOG_INSIDE, _LOG_OUTSIDE = np.log(_SHARES), np.log1p(-_SHARES)
+_STEPS = 1000
+_MATCHES = np.linspace(0, 1, _STEPS + 1)
+_NEGENTROPY = xlogy(_MATCHES, _MATCHES) + xlogy(1 - _MATCHES, 1 - _MATCHES)
+
+# The search spends most of its time on log-gamma, so it is read from a table of
+# parabolas, 64 to an octave, that the leading bits of the argument index.
+_SHIFT = 46
+_FIRST, _LAST = (np.array([2.0**-6, 2.0**30]).view(np.int64) >> _SHIFT).tolist()
+
+
+def _parabolas() -> Table:
+    x = ((np.arange(_FIRST, _LAST) << _SHIFT) + (1 << _SHIFT - 1)).view(np.float64)
+    slope, bend = digamma(x), polygamma(1, x) / 2
+    return np.column_stack(
+        [gammaln(x) - slope * x + bend * x * x, slope - 2 * bend * x, bend]
+    )
+
+
+_PARABOLAS = _parabolas()
+
+
+@kernel
+def log_gamma(x: float) -> float:
+    """Return log-gamma for 1/64 <= x < 2**30, to within 1e-7 * max(x, 2)."""
+    step = np.uint64((np.float64(x).view(np.int64) >> _SHIFT) - _FIRST)
+    return _PARABOLAS[step, 0] + x * (_PARABOLAS[step, 1] + x * _PARABOLAS[step, 2])
+
+
+@kernel
+def consensus(counts: Table, row: int) -> tuple[int, float]:
+    """Return the commonest residue in one row of a table of counts, and its sum."""
+    commonest, most, total = 0, 0.0, 0.0
+    for residue in range(GAP):
+        count = counts[row, residue]
+        total += count
+        if count > most:
+            commonest, most = residue, count
+    return commonest, total
+
+
+@kernel
+def inside(counts: Table, row: int, chosen: int) -> float:
+    """Return the sum of the counts of a set's residues."""
+    total = 0.0
+    for member in range(SIZES[chosen]):
+        total += counts[row, MEMBERS[chosen, member]]
+    return total
+
+
+@kernel
+def best_prior(counts: Table, row: int, commonest: int, total: float) -> int:
+    """Return the set that describes the counts best, or `BROAD`."""
+    best, best_fit = BROAD, -np.inf
+    if total < 0.5:
+        return best
+    for choice in range(CHOICE_COUNTS[commonest]):
+        chosen = CHOICES[commonest, choice]
+        match = min(inside(counts, row, chosen) / total, 0.999)
+        if match >= _LEAST_MATCH[chosen]:
+            divergence = (
+                _NEGENTROPY[int(match * _STEPS + 0.5)]
+                - match * _LOG_INSIDE[chosen]
+                - (1 - match) * _LOG_OUTSIDE[chosen]
+            )
+            fit = min(total, 20.0) * divergence - _COSTS[commonest, chosen]
+            if fit > best_fit:
+                best, best_fit = chosen, fit
+    return best
+
+
+@kernel
+def marginal(counts: Table, row: int, prior: int, total: float) -> float:
+    """Return the log probability of the counts' residues under one prior."""
+    value = _NORMALISERS[prior] - log_gamma(_STRENGTHS[prior] + total)
+    for residue in range(GAP):
+        value += log_gamma(PRIORS[prior, residue] + counts[row, residue])
+    return value
+
+
+@kernel
+def evidence(counts: Table, row: int) -> float:
+    """Return the log probability of the counts' residues and of their best prior."""
+    commonest, total = consensus(counts, row)
+    if total < 1e-6:
+        return 0.0
+    prior = best_prior(counts, row, commonest, total)
+    return marginal(counts, row, prior, total) - _COSTS[commonest, prior]

@@ -1,0 +1,76 @@
+"""Dirichlet mixtures of column compositions, and the BILD scores built on them."""
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from scipy.special import gammaln, logsumexp
+
+from ..alignment.alphabet import AMINO_ACIDS
+from ..alignment.columns import Table
+
+BUNDLED = Path(__file__).parents[1] / "data" / "mixture.tsv"
+
+
+@dataclass(frozen=True, eq=False)
+class Mixture:
+    """A prior over the residue distributions of columns.
+
+    Attributes
+    ----------
+    weights
+        The probability of each component.
+    parameters
+        Components by residues: the Dirichlet parameters.
+    """
+
+    weights: Table
+    parameters: Table
+
+    @classmethod
+    def read(cls, path: Path) -> "Mixture":
+        """Read a table with a ``weight`` column and one column for each letter."""
+        lines = path.read_text("utf-8").splitlines()
+        header, *rows = (line.split("\t") for line in lines if line[:1] not in "#")
+        places = [header.index(name) for name in ("weight", *AMINO_ACIDS)]
+        table = np.array([[float(row[place]) for place in places] for row in rows])
+        return cls(table[:, 0] / table[:, 0].sum(), table[:, 1:])
+
+    def text(self) -> str:
+        """Return the table that `read` reads."""
+        table = np.column_stack([self.weights, self.parameters])
+        rows = [["weight", *AMINO_ACIDS], *([f"{x:.5g}" for x in row] for row in table)]
+        return "".join("\t".join(row) + "\n" for row in rows)
+
+    @property
+    def mean(self) -> Table:
+        """The frequency of each residue over all columns."""
+        return self.weights @ (self.parameters / self.parameters.sum(axis=1)[:, None])
+
+    def log_probability(self, counts: np.ndarray) -> Table:
+        """Return the log probability of a series of residues, from their counts."""
+        totals = counts.sum(axis=-1)
+        components = [
+            np.log(weight)
+            + gammaln(alpha.sum())
+            - gammaln(alpha.sum() + totals)
+            + (gammaln(alpha + counts) - gammaln(alpha)).sum(axis=-1)
+            for weight, alpha in zip(self.weights, self.parameters, strict=True)
+        ]
+        return logsumexp(components, axis=0)
+
+    def bild(self, counts: Table) -> Table:
+        """Return the log odds that the residues share a column, against unrelated."""
+        odds = self.log_probability(counts) - counts @ np.log(self.mean)
+        return np.where(counts.sum(axis=-1) > 1, odds, 0.0)
+
+    def delta_bild(self, first: Table, second: Table) -> Table:
+        """Return the log odds that two groups' residues differ in distribution."""
+        return self.bild(first) + self.bild(second) - self.bild(first + second)
+
+
+@cache
+def bundled_mixture() -> Mixture:
+    """Return the mixture that `fit_mixture` wrote into the package."""
+    return Mixture.read(BUNDLED)

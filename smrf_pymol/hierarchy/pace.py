@@ -1,0 +1,60 @@
+"""Running long steps in pieces, so that progress is reported and can cancel them."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from functools import partial
+from typing import TypeVar
+
+from ..compute import Workers
+from ..progress import Progress
+
+Result = TypeVar("Result")
+
+#: Work is given in rough nanoseconds. Below this, waking a thread costs more.
+_WORTH_SHARING = 3e5
+_BETWEEN_REPORTS = 1e8
+
+
+class Pace:
+    """The threads and the progress callback of one job."""
+
+    def __init__(
+        self, workers: Workers, progress: Progress, stage: str = "Finding subgroups"
+    ) -> None:
+        self._workers = workers
+        self._progress = progress
+        self._stage = stage
+        self._done = 0.0
+
+    def report(self, done: float = 0.0) -> None:
+        """Call the callback. The share that is done never goes back."""
+        self._done = max(self._done, done)
+        self._progress(self._stage, self._done)
+
+    def run(
+        self, function: Callable[..., None], items: int, work: float, *args: object
+    ) -> None:
+        """Share out a kernel's items, of which each takes about `work` nanoseconds."""
+        if items * work < _WORTH_SHARING:
+            function(0, items, *args)
+            return
+        size = max(self._workers.threads, int(_BETWEEN_REPORTS / work))
+        for first in range(0, items, size):
+            self.report()
+            shifted = partial(_shifted, function, first)
+            self._workers.run(shifted, min(size, items - first), *args)
+
+    def wait_for(self, step: Callable[[], Result]) -> Result:
+        """Return the result of a step that cannot be cut up, reporting meanwhile."""
+        pool = ThreadPoolExecutor(1, "smrf")
+        future = pool.submit(step)
+        pool.shutdown(wait=False)
+        while not wait([future], timeout=0.1).done:
+            self.report()
+        return future.result()
+
+
+def _shifted(
+    function: Callable[..., None], first: int, start: int, stop: int, *args: object
+) -> None:
+    function(first + start, first + stop, *args)

@@ -1,0 +1,170 @@
+"""Scoring aligned rows against every node, and drawing a node for each."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..alignment.alphabet import GAP, UNKNOWN, Codes
+from ..alignment.columns import Table
+from ..compute import kernel
+from .evidence import PRIORS, best_prior, consensus
+from .pace import Pace
+from .partition import Partition
+from .tree import REJECTED, Indices, Mask
+
+Scores = NDArray[np.float32]
+
+_REJECT_PRIOR = 0.7
+#: Tables are padded to a multiple of this many nodes, to fill whole vectors.
+_LANES = 32
+
+
+@dataclass(frozen=True, eq=False)
+class Profiles:
+    """The nodes' residue distributions and shares, as log odds against rejection.
+
+    Attributes
+    ----------
+    odds
+        Columns by codes by nodes. A missing residue scores nothing.
+    priors
+        One for each node.
+    """
+
+    odds: Scores
+    priors: Scores
+
+    @classmethod
+    def of(cls, partition: Partition) -> "Profiles":
+        """Give each node the distribution of its nearest owner at each column."""
+        rows, count = partition.rows, len(partition)
+        width = -(-count // _LANES) * _LANES
+        odds = np.zeros((rows.columns, UNKNOWN + 1, width), np.float32)
+        rows.pace.run(
+            _fill_odds,
+            rows.columns,
+            100 * count,
+            *(partition.parents, *partition.ownership[:2]),
+            *(rows.composition, odds),
+        )
+        shares = (partition.weights + 1) / (partition.weights + 1).sum()
+        priors = np.log(shares * (1 - _REJECT_PRIOR) / _REJECT_PRIOR)
+        return cls(odds, priors.astype(np.float32))
+
+    def scores(self, row: Codes) -> Table:
+        """Return the log odds of each node for one row."""
+        if row.shape != self.odds.shape[:1] or row.max() > UNKNOWN:
+            raise ValueError(f"A row must hold the codes of {len(self.odds)} columns.")
+        scores = np.empty(self.odds.shape[2], np.float32)
+        _score(row.astype(np.uint8), self.odds, self.priors, scores)
+        return scores[: len(self.priors)].astype(np.float64)
+
+    def draw(
+        self,
+        codes: Codes,
+        pace: Pace,
+        temperature: float = 0.0,
+        random: np.random.Generator | None = None,
+    ) -> Indices:
+        """Draw a node for each row; at temperature 0, take its most probable."""
+        chances = np.zeros(len(codes)) if random is None else random.random(len(codes))
+        nodes = np.empty(len(codes), np.int64)
+        work = self.odds.size / 200
+        pace.run(
+            _draw,
+            len(codes),
+            work,
+            *(codes, self.odds, self.priors, float(temperature), chances, nodes),
+        )
+        return nodes
+
+
+def reassigned(
+    partition: Partition,
+    temperature: float = 0.0,
+    random: np.random.Generator | None = None,
+) -> Partition:
+    """Make one sweep of blocked Gibbs sampling over all the rows."""
+    rows = partition.rows
+    nodes = Profiles.of(partition).draw(rows.codes, rows.pace, temperature, random)
+    if np.array_equal(nodes, partition.nodes):
+        return partition
+    return Partition(rows, partition.parents, nodes, partition.ownership.owned)
+
+
+@kernel
+def _fill_odds(
+    start: int,
+    stop: int,
+    parents: Indices,
+    owned: Mask,
+    pools: Table,
+    composition: Table,
+    odds: Scores,
+) -> None:
+    for column in range(start, stop):
+        pool, table = pools[column], odds[column]
+        for node in range(len(parents)):
+            if not owned[column, node]:
+                for residue in range(GAP):
+                    table[residue, node] = table[residue, parents[node]]
+                continue
+            commonest, total = consensus(pool, node)
+            prior = best_prior(pool, node, commonest, total)
+            for residue in range(GAP):
+                total += PRIORS[prior, residue]
+            for residue in range(GAP):
+                share = (pool[node, residue] + PRIORS[prior, residue]) / total
+                table[residue, node] = np.log(share / composition[residue])
+
+
+@kernel
+def _score(row: Codes, odds: Scores, priors: Scores, scores: Scores) -> None:
+    for node in range(len(scores)):
+        scores[node] = priors[node] if node < len(priors) else 0
+    # Four columns at a time, so that the sums are loaded and stored less often.
+    whole = len(row) - len(row) % 4
+    for j in range(0, whole, 4):
+        a, b, c, d = row[j], row[j + 1], row[j + 2], row[j + 3]
+        for node in range(len(scores)):
+            scores[node] += (odds[j, a, node] + odds[j + 1, b, node]) + (
+                odds[j + 2, c, node] + odds[j + 3, d, node]
+            )
+    for j in range(whole, len(row)):
+        a = row[j]
+        for node in range(len(scores)):
+            scores[node] += odds[j, a, node]
+
+
+@kernel
+def _draw(
+    start: int,
+    stop: int,
+    codes: Codes,
+    odds: Scores,
+    priors: Scores,
+    temperature: float,
+    chances: Table,
+    nodes: Indices,
+) -> None:
+    scores = np.empty(odds.shape[2], np.float32)
+    for row in range(start, stop):
+        _score(codes[row], odds, priors, scores)
+        chosen, best = REJECTED, 0.0
+        for node in range(len(priors)):
+            if scores[node] > best:
+                chosen, best = node, scores[node]
+        if temperature > 0:
+            total = np.exp(-best / temperature)
+            for node in range(len(priors)):
+                behind = (scores[node] - best) / temperature
+                scores[node] = np.exp(behind) if behind > -20 else 0.0
+                total += scores[node]
+            left, chosen = chances[row] * total, REJECTED
+            for node in range(len(priors)):
+                left -= scores[node]
+                if left < 0:
+                    chosen = node
+                    break
+        nodes[row] = chosen

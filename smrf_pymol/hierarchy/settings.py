@@ -1,0 +1,45 @@
+"""The options of the hierarchy search."""
+
+from dataclasses import dataclass
+
+from ..errors import InputError
+
+
+@dataclass(frozen=True)
+class Settings:
+    """How hard to search, and what a subgroup must show to be admitted.
+
+    Attributes
+    ----------
+    min_size
+        The least number of rows in a subgroup; 0 chooses it from the number of rows.
+    runs
+        The number of independent searches. With one, support is not measured.
+    seed
+        The seed of all random choices.
+    height
+        The greatest number of levels below the root.
+    most_columns, least_columns
+        The limits on the number of columns in a pattern.
+    bits
+        The least score of a pattern, in bits for each weighted row.
+    """
+
+    min_size: int = 0
+    runs: int = 6
+    seed: int = 0
+    height: int = 5
+    most_columns: int = 25
+    least_columns: int = 5
+    bits: float = 7.0
+
+    def __post_init__(self) -> None:
+        floors = {"min_size": 0, "runs": 1, "seed": 0, "height": 1, "bits": 0}
+        floors |= {"least_columns": 1, "most_columns": self.least_columns}
+        for name, floor in floors.items():
+            if not (value := getattr(self, name)) >= floor:
+                raise InputError(f"{name} is {value}; it must be at least {floor}.")
+
+    def least_rows(self, rows: int) -> int:
+        """Return the size of the smallest subgroup allowed among so many rows."""
+        return self.min_size or max(6, round(rows**0.75 / 16))

@@ -1,0 +1,124 @@
+"""Tables that give a value for each sequence name, as spreadsheets save them."""
+
+import codecs
+import csv
+import io
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..errors import InputError
+
+_DELIMITERS = "\t;, "
+_NAMES_SHOWN = 3
+
+
+class RowFinder:
+    """Finds rows by their whole header or its first word, which may be shared."""
+
+    def __init__(self, headers: Sequence[str]) -> None:
+        self._rows: dict[str, list[int]] = defaultdict(list)
+        for row, header in enumerate(headers):
+            words = header.split() or [str(row + 1)]
+            for key in {words[0], "_".join(words)}:
+                self._rows[key].append(row)
+
+    def __call__(self, name: str) -> list[int]:
+        """Return the rows of a name. Spaces and underscores are alike, as in Newick."""
+        return self._rows.get("_".join(name.removeprefix(">").split()), [])
+
+
+def read_user_text(path: Path) -> str:
+    """Return the text of a file in UTF-8, UTF-16 or the Windows code page."""
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        raise InputError(
+            f"{path.name}: cannot be read ({error.strerror}); check the path"
+        ) from None
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", "replace")
+    if b"\0" in data:
+        raise InputError(f"{path.name}: is not text; save it as CSV or tab-separated")
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeError:
+        return data.decode("cp1252", "replace")
+
+
+def counted(names: Sequence[str]) -> str:
+    """Return the number of some names, and the first few."""
+    more = ", ..." if len(names) > _NAMES_SHOWN else ""
+    return f"{len(names):,} ({', '.join(map(repr, names[:_NAMES_SHOWN]))}{more})"
+
+
+def read_values(
+    path: Path, headers: Sequence[str], titles: Sequence[str]
+) -> tuple[list[str], list[str]]:
+    """Read a table whose first column holds sequence names.
+
+    Parameters
+    ----------
+    path
+        The table, divided by tabs, semicolons, commas or spaces.
+    headers
+        The alignment's headers.
+    titles
+        The values are in the first of these columns that a title line names, or else
+        in the second column.
+
+    Returns
+    -------
+    values
+        One for each row of the alignment; empty where the table has none.
+    notes
+        What was left out, as sentences for the user.
+
+    Raises
+    ------
+    InputError
+        If no row gets a value, or a name gets two.
+    """
+    text, find = read_user_text(path), RowFinder(headers)
+    try:
+        readings = [_records(text, delimiter) for delimiter in _DELIMITERS]
+    except csv.Error:
+        raise InputError(f"{path.name}: has an unclosed quote; close it") from None
+    records = max(
+        readings,
+        key=lambda records: sum(len(r) > 1 and bool(find(r[0])) for r in records),
+    )
+    column, notes = 1, []
+    if records and not find(records[0][0]):
+        first = [cell.lower() for cell in records[0]]
+        column = next((first.index(t, 1) for t in titles if t in first[1:]), 1)
+        notes.append(f"took the first line ({records.pop(0)[0]!r}, ...) as titles")
+    values, strangers = [""] * len(headers), []
+    for name, *cells in records:
+        value = cells[column - 1] if len(cells) >= column else ""
+        if not (rows := find(name)):
+            strangers.append(name)
+        for row in rows:
+            if value and values[row] not in ("", value):
+                raise InputError(
+                    f"{path.name}: gives {name!r} both {values[row]!r} and {value!r}; "
+                    "keep one"
+                )
+            values[row] = value or values[row]
+    if not any(values):
+        example = "".join(headers[0].split()[:1])
+        raise InputError(
+            f"{path.name}: no line has the name of a sequence and then its "
+            f"{titles[0]}; start each line with a name such as {example!r}"
+        )
+    if strangers:
+        notes.append(f"names that are not in the alignment: {counted(strangers)}")
+    return values, [f"{path.name}: {note}." for note in notes]
+
+
+def _records(text: str, delimiter: str) -> list[list[str]]:
+    """Return the cells of each line that is not empty or Excel's ``sep=`` line."""
+    lines = io.StringIO(text, newline=None)
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    records = ([" ".join(cell.split()) for cell in record] for record in reader)
+    return [r for r in records if any(r) and not r[0].startswith("sep=")]
