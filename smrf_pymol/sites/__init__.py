@@ -1,0 +1,1 @@
+"""Predicting functional residues and the effects of mutations."""

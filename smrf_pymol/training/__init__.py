@@ -1,0 +1,1 @@
+"""Training the site predictors: ``python -m smrf_pymol.training DATA_FOLDER``."""

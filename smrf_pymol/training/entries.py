@@ -1,0 +1,138 @@
+"""Reading a folder of proteins with known sites.
+
+The folder has an ``index.tsv`` with the columns ``id``, ``chain`` and
+``protein_group``. Each ``id`` is a folder with ``structure.pdb.gz``, ``alignment.*``
+and a ``sites.tsv`` with the columns ``chain``, ``resi`` and ``kind``.
+"""
+
+import csv
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..alignment.columns import Table
+from ..alignment.file import AlignmentFile
+from ..analysis import analyze
+from ..options import Options
+from ..plugin.headless import read_structure_file
+from ..result import Analysis
+from ..sites.body import Mask
+from ..sites.features import Description
+from ..sites.prediction import descriptions
+from ..structure.contacts import Integers
+from ..structure.model import Structure
+from ..structure.profile import Profile
+
+_EXAMPLE = Path(__file__).parents[1] / "data" / "example" / "s1a_proteases.fasta.gz"
+
+#: The kinds in ``sites.tsv`` that make up each label.
+LABELS = {
+    "catalytic": ("catalytic",),
+    "ligand": ("ligand",),
+    "binding": ("ligand", "metal"),
+    "allosteric": ("allosteric",),
+    "site": ("catalytic", "ligand", "metal"),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """One labelled chain.
+
+    Attributes
+    ----------
+    name, group
+        Entries of one protein have the same group.
+    description
+        The features of its most complete copy.
+    nodes, labels
+        For each residue of the labelled chain, its node or -1, and each of `LABELS`.
+    """
+
+    name: str
+    group: str
+    description: Description
+    nodes: Integers
+    labels: dict[str, Mask]
+
+    def targets(self, label: str) -> Mask:
+        """Return a label for each residue of the described body."""
+        positive = self.nodes[self.labels[label] & (self.nodes >= 0)]
+        return np.isin(self.description.body.nodes, positive)
+
+    def on_chain(self, values: Table) -> Table:
+        """Move values from the body to the labelled chain; NaN where not scored."""
+        nodes, scored = self.description.body.nodes, self.description.evidence.scored
+        by_node = np.full(max(nodes.max(), self.nodes.max()) + 2, np.nan)
+        by_node[nodes[scored]] = values[scored]
+        return by_node[self.nodes]
+
+
+def read_tsv(path: Path) -> list[dict[str, str]]:
+    """Return the rows of a tab-separated table with a header."""
+    with Path(path).open(newline="", encoding="utf-8") as stream:
+        return list(csv.DictReader(stream, delimiter="\t"))
+
+
+def entry_files(folder: Path) -> tuple[Path, Path]:
+    """Return the paths of an entry's structure and alignment."""
+    alignment = next(folder.glob("alignment.*"), folder / "alignment.a3m")
+    return folder / "structure.pdb.gz", alignment
+
+
+def analyse_entry(folder: Path, **options: Any) -> Analysis:
+    """Analyse an entry, without the hierarchy."""
+    structure, alignment = entry_files(folder)
+    return analyze(
+        read_structure_file(structure),
+        AlignmentFile.read(alignment),
+        Options(hierarchy=False, **options),
+    )
+
+
+def read_entries(folder: Path) -> Iterator[tuple[Entry, Analysis]]:
+    """Analyse each entry of a folder, except those of the bundled example's family."""
+    for row in read_tsv(folder / "index.tsv"):
+        analysis = analyse_entry(folder / row["id"])
+        if not in_example_family(analysis.structure):
+            sites = read_tsv(folder / row["id"] / "sites.tsv")
+            yield make_entry(row, sites, analysis), analysis
+
+
+def make_entry(
+    row: dict[str, str], sites: list[dict[str, str]], analysis: Analysis
+) -> Entry:
+    """Join a row of the index, the rows of its sites, and its analysis."""
+    structure, match = analysis.structure, analysis.match
+    in_chain = np.array([r.chain == row["chain"] for r in structure.residues])
+    numbers = np.array([r.resi for r in structure.residues])[in_chain]
+    own = [site for site in sites if site["chain"] == row["chain"]]
+    labels = {
+        label: np.isin(numbers, [s["resi"] for s in own if s["kind"] in kinds])
+        for label, kinds in LABELS.items()
+    }
+    found = descriptions(
+        structure,
+        match,
+        analysis.field,
+        analysis.pair_z,
+        analysis.column_scores,
+        analysis.doubtful,
+    )
+    nodes = match.nodes[in_chain]
+    return Entry(row["id"], row["protein_group"], next(found), nodes, labels)
+
+
+def in_example_family(structure: Structure) -> bool:
+    """Return whether the profile of the bundled alignment finds any of the chains."""
+    chains = [structure.codes[chain] for chain in structure.chains]
+    return any(hit is not None for hit in _example_profile().align(chains))
+
+
+@cache
+def _example_profile() -> Profile:
+    return Profile(AlignmentFile.read(_EXAMPLE).alignments[0])
