@@ -68,13 +68,15 @@ def _atoms(cmd: Cmd, selection: str, state: int) -> Iterator[Atom]:
     cmd.iterate_state(
         state,
         selection,
-        "add((segi, chain, resi, resn, name, alt, q, b, rank, flags))",
+        "add(((segi, chain, resi, resn), name, alt, q, b, rank, flags))",
         space={"add": records.append},
     )
     if not records:
         return
     # Unlike iterate_state's x, y and z, these include the object's own matrix.
     points = cmd.get_coords(selection, state).tolist()
-    for record, point in zip(records, points, strict=True):
-        in_polymer = bool(record[9] & _PROTEIN_FLAG)
-        yield Atom(Residue(state, *record[:4]), *record[4:9], in_polymer, point)
+    for (residue, name, alt, q, b, rank, flags), point in zip(
+        records, points, strict=True
+    ):
+        in_polymer = bool(flags & _PROTEIN_FLAG)
+        yield Atom(Residue(state, *residue), name, alt, q, b, rank, in_polymer, point)

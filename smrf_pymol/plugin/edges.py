@@ -106,7 +106,7 @@ def draw_edges(record: Record, analysis: Analysis, edges: NDArray[np.int64]) -> 
         record.cmd.group(group)
         record.add_to_group(group)
         for chain_names, members in between.items():
-            name = record.new_name("edges", f"between_{chain_names}")
+            name = record.new_name("edges", f"between.{chain_names}")
             _draw(record, name, analysis, members, points)
             record.cmd.group(group, name, "add")
 

@@ -37,12 +37,13 @@ def run(
     with _pymol() as cmd, loaded(cmd, structure) as name:
         selection = name if chains is None else _select_chains(cmd, name, chains)
         analysis = smrf(selection, alignment, quiet=quiet, _self=cmd, **options)
-        present(Record.find(cmd, name))
+        record = Record.find(cmd, name)
+        present(record)
         with staging(folder, [*TABLE_NAMES, _SESSION, _IMAGE]) as stage:
             write_tables(analysis, stage)
             cmd.save(str(stage / _SESSION))
             if image:
-                (stage / _IMAGE).write_bytes(render(cmd))
+                (stage / _IMAGE).write_bytes(render(record))
     also = f", {_IMAGE}" if image else ""
     Console(quiet).say(f"Wrote tables{also} and {_SESSION} to {folder}")
 

@@ -13,7 +13,8 @@ from .state import Record
 #: Identifies an atom even after others are removed or residues are renumbered.
 _ATOM = "(segi, chain, rank, name)"
 #: Settings that would hide an atom's own colour.
-_OVERRIDES = ("cartoon_color", "ribbon_color", "surface_color", "stick_color")
+_ATOM_OVERRIDES = ("cartoon_color", "ribbon_color", "surface_color")
+_OVERRIDES = (*_ATOM_OVERRIDES, "stick_color")
 _NO_OVERRIDE = -1
 #: How to read and to write each property in ``alter``.
 _PROPERTIES = {
@@ -29,14 +30,15 @@ def paint(record: Record, colours: Mapping[ResidueKey, int], others: int) -> Non
     for setting in _OVERRIDES:
         if cmd.get_setting_int(setting, name) != _NO_OVERRIDE:
             set_on_object(record, setting, _NO_OVERRIDE)
-    # What is left are settings on single atoms.
-    overridden = record.data.setdefault("overrides", [])
-    for setting in _OVERRIDES[:-1]:
-        cmd.alter(
-            record.anchor,
-            f"None if s[key] == {_NO_OVERRIDE} else lift(({_ATOM}, key, s[key]), s)",
-            space={"key": setting, "lift": lambda was, s: _lift(overridden, was, s)},
-        )
+    overridden = record.data["overrides"]
+
+    def lift(atom: Any, settings: Any) -> None:
+        for setting in _ATOM_OVERRIDES:
+            if settings[setting] not in (None, _NO_OVERRIDE):
+                overridden.setdefault(atom, {})[setting] = int(settings[setting])
+                settings[setting] = None
+
+    cmd.alter(record.anchor, f"lift({_ATOM}, s)", space={"lift": lift})
     cmd.rebuild(name)
 
 
@@ -70,26 +72,14 @@ def restore(record: Record) -> None:
             cmd.unset(setting, name)
         else:
             cmd.set(setting, earlier, name)
-    overridden: dict[Any, dict[str, int]] = {}
-    for atom, setting, value in record.data.get("overrides", []):
-        overridden.setdefault(atom, {})[setting] = value
-    if overridden:
-        cmd.alter(
-            record.anchor,
-            f"put(s, values.get({_ATOM}, {{}}))",
-            space={"put": _put_settings, "values": overridden},
-        )
+
+    def put_back(atom: Any, settings: Any) -> None:
+        for setting, value in record.data["overrides"].get(atom, {}).items():
+            settings[setting] = value
+
+    if record.data["overrides"]:
+        cmd.alter(record.anchor, f"put_back({_ATOM}, s)", space={"put_back": put_back})
     cmd.rebuild(name)
-
-
-def _lift(overridden: list[Any], was: tuple[Any, str, int], settings: Any) -> None:
-    overridden.append(was)
-    settings[was[1]] = None
-
-
-def _put_settings(settings: Any, values: Mapping[str, int]) -> None:
-    for setting, value in values.items():
-        settings[setting] = value
 
 
 def _change(

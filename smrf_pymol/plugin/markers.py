@@ -6,6 +6,10 @@ from typing import Any
 
 from .state import Record
 
+#: Like PyMOL's own pseudo-atoms, markers are "inorganic" and left out of surfaces.
+#: Without a class, they would get the default look when a session is opened.
+_FLAGS = 1 << 30 | 1 << 25
+
 
 @dataclass
 class Marker:
@@ -55,7 +59,9 @@ def load_markers(
     cmd = record.cmd
     cmd.load_model(model, name, state=1, zoom=0)
     cmd.alter(
-        f"%{name}", "reps = 0; color, vdw, label = dress(ID, s)", space={"dress": dress}
+        f"%{name}",
+        f"reps, flags = 0, {_FLAGS}; color, vdw, label = dress(ID, s)",
+        space={"dress": dress},
     )
     cmd.set("static_singletons", 1, name)
     record.add_to_group(name)

@@ -2,13 +2,24 @@
 
 import numpy as np
 
+from ..compute import available_cores
 from ..structure.model import Points
 from . import Cmd
 from .scene import annotate
 from .state import Record
 
-_WIDTH, _HEIGHT = 1800, 1350
+_WIDTH, _HEIGHT = 1600, 1200
 _DIRECTIONS = 300
+#: A slim cartoon lets the sticks and edges inside it show.
+_SLENDER = {
+    "cartoon_rect_length": 0.9,
+    "cartoon_rect_width": 0.25,
+    "cartoon_oval_length": 0.9,
+    "cartoon_loop_radius": 0.17,
+    "stick_radius": 0.32,
+    "sphere_scale": 0.45,
+    "valence": 0,
+}
 
 
 def present(record: Record) -> None:
@@ -17,7 +28,8 @@ def present(record: Record) -> None:
     structure = analysis.structure
     cmd.hide("everything", f"%{name} and (solvent or hydro or resn SO4+GOL+EDO+PEG)")
     cmd.util.cba("grey70", f"%{name} and not {record.anchor}", _self=cmd)
-    cmd.set("sphere_scale", 0.45, name)
+    for setting, value in _SLENDER.items():
+        cmd.set(setting, value, name)
     matched = np.isin(
         structure.chain_of, [c for p in analysis.match.proteins for c in p.chains]
     )
@@ -37,17 +49,17 @@ def present(record: Record) -> None:
     annotate(record, analysis)
 
 
-def render(cmd: Cmd) -> bytes:
+def render(record: Record) -> bytes:
     """Ray-trace the scene on white, and return it as a PNG image."""
+    cmd = record.cmd
+    annotate(record, record.analysis(), in_front=True)
     cmd.bg_color("white")
     settings = {
         "ray_opaque_background": 1,
         "ray_shadow": 0,
-        "ray_trace_mode": 1,
-        "ray_trace_color": "grey30",
-        "ray_trace_gain": 0.04,
+        "max_threads": available_cores(),
         "specular": 0.15,
-        "ambient": 0.35,
+        "ambient": 0.25,
         "fog_start": 0.5,
         "antialias": 1,
     }
@@ -82,7 +94,7 @@ def _frame(cmd: Cmd, rotation: Points, atoms: Points) -> None:
     low, high = turned.min(axis=0), turned.max(axis=0)
     width, height, depth = high - low
     view = list(cmd.get_view())
-    span = max(1.08 * height, 1.22 * width * _HEIGHT / _WIDTH)
+    span = max(1.02 * height, 1.22 * width * _HEIGHT / _WIDTH)
     distance = span / 2 / np.tan(np.radians(abs(view[17])) / 2)
     view[:9] = rotation.ravel()
     view[9:12] = 0.11 * span, 0.03 * span, -distance

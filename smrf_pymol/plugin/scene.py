@@ -47,9 +47,9 @@ def show_edges(
     return edges
 
 
-def annotate(record: Record, analysis: Analysis) -> None:
+def annotate(record: Record, analysis: Analysis, in_front: bool = False) -> None:
     """Draw the labels, for the present view, and the legend."""
-    draw_labels(record, analysis.structure, record.data["labelled"])
+    draw_labels(record, analysis.structure, record.data["labelled"], in_front)
     scale = SCALES[record.data["score"]]
     entries = [Entry.ramp(scale.title, palette.RESIDUES, scale.low, scale.high)]
     if "edges" in record.data["drawn"]:
@@ -96,10 +96,13 @@ def _paint(record: Record, analysis: Analysis, score: str, top: int) -> None:
 
 @contextmanager
 def _in_one_frame(cmd: Cmd) -> Iterator[None]:
-    """Keep the window from drawing half-finished scenes."""
+    """Hide half-finished scenes, and keep the user's active selection active."""
     earlier = cmd.get_setting_int("suspend_updates")
+    active = cmd.get_names("public_selections", enabled_only=1)
     cmd.set("suspend_updates", 1)
     try:
         yield
     finally:
+        for name in set(active) & set(cmd.get_names("public_selections")):
+            cmd.enable(name)
         cmd.set("suspend_updates", earlier)

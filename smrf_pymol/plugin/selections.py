@@ -50,3 +50,4 @@ def select_residues(
     cmd.select(name, "none", enable=0)
     if indices:
         cmd.select_list(name, obj, indices, mode="index")
+    cmd.disable(name)

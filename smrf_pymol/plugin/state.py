@@ -37,9 +37,15 @@ class Record:
         select_residues(
             cmd, anchor, structure.name, [r.key for r in structure.residues]
         )
-        group = _unused_name(cmd, f"smrf_{structure.name}")
+        group = _unused_name(cmd, f"smrf_{structure.name.replace('.', '_')}")
         cmd.group(group)
-        _stored(cmd)[anchor] = {"group": group, "drawn": {}, "atoms": {}, "object": {}}
+        _stored(cmd)[anchor] = {
+            "group": group,
+            "drawn": {},  # The names of the drawings of each layer.
+            "atoms": {},  # These three log changes of look.
+            "object": {},
+            "overrides": {},
+        }
         _analyses(cmd)[anchor] = analysis
         record = cls(cmd, anchor)
         record.data["residues"] = sorted(record.residues(anchor))
@@ -100,8 +106,11 @@ class Record:
         return found
 
     def new_name(self, layer: str, suffix: str) -> str:
-        """Return a free name for a drawing, and note it as part of a layer."""
-        name = _unused_name(self.cmd, f"{self.data['group']}_{suffix}")
+        """Return a free name for a drawing, and note it as part of a layer.
+
+        PyMOL's panel shows only the part of ``group.suffix`` after the dot.
+        """
+        name = _unused_name(self.cmd, f"{self.data['group']}.{suffix}")
         self.data["drawn"].setdefault(layer, []).append(name)
         return name
 

@@ -195,6 +195,7 @@ def _assemble(
     modelled = np.union1d(owned, _query_columns(alignment, leaders))
     _check_width(len(modelled))
     nearest = np.searchsorted((owned[1:] + owned[:-1]) / 2, modelled)
+    order = np.argsort([min(chains) for chains in members])
     return Match(
         proteins=tuple(
             Protein(
@@ -204,11 +205,11 @@ def _assemble(
                 identity=hit.best.identity,
                 by_profile=hit.by_profile,
             )
-            for hit, chains in zip(leaders, members, strict=True)
+            for hit, chains in ((leaders[n], members[n]) for n in order)
         ),
         columns=modelled,
         nodes=np.where(residue_columns < 0, -1, modelled.searchsorted(residue_columns)),
-        protein_of_node=owner[owned[nearest]],
+        protein_of_node=np.argsort(order)[owner[owned[nearest]]],
     )
 
 

@@ -15,9 +15,12 @@ from numpy.typing import NDArray
 from ..alignment.alphabet import AMINO_ACIDS, GAP, UNKNOWN, Codes
 from ..compute import kernel
 
-_OPEN, _EXTEND = 12, 1
-#: Any number of unresolved residues at a break costs this much.
-_OPEN_AT_BREAK = 6
+#: Scores are kept in quarters of a BLOSUM62 unit.
+_SCALE = 4
+#: What the first residue of a gap costs, and each further one.
+_GAP = _OPEN, _EXTEND = 12 * _SCALE, _SCALE
+#: Unresolved residues are cheaper, but not free, or stray ends would match anywhere.
+_GAP_AT_BREAK = 9 * _SCALE, 1
 
 # A cell of the traceback holds its best source, and whether each gap is extended.
 _START, _PAIR, _SKIP_OTHER, _SKIP_CHAIN = range(4)
@@ -34,8 +37,10 @@ class Pairing(NamedTuple):
 def align(chain: Codes, breaks: NDArray[np.bool_], other: Codes) -> Pairing:
     """Align by BLOSUM62. `breaks` marks the residues that follow a break."""
     places = np.full(len(chain), -1)
-    score = _align(_blosum62()[chain], np.append(breaks, False), other.copy(), places)
-    return Pairing(places, score)
+    # Points that are hardly ever bonded are not a backbone, and show no real breaks.
+    breaks = np.append(breaks, False) & (breaks.mean() < 0.5)
+    score = _align(_SCALE * _blosum62()[chain], breaks, other.copy(), places)
+    return Pairing(places, score // _SCALE)
 
 
 def identity(left: Codes, right: Codes) -> tuple[int, int]:
@@ -66,7 +71,7 @@ def _align(
     chain_gaps = np.zeros(len(other) + 1, np.int64)
     best = best_i = best_j = 0
     for i in range(1, len(scores) + 1):
-        opening, extending = (_OPEN_AT_BREAK, 0) if breaks[i] else (_OPEN, _EXTEND)
+        opening, extending = _GAP_AT_BREAK if breaks[i] else _GAP
         diagonal = left = other_gap = 0
         for j in range(1, len(other) + 1):
             flags = _EXTENDS_OTHER * (other_gap - extending > left - opening)

@@ -53,7 +53,7 @@ class Profile:
         )
         builder = plan7.Builder(alphabet, symfrac=0.0)
         hmm, _, _ = builder.build_msa(family.digitize(alphabet), background)
-        assert hmm.M == len(self.columns), "with symfrac=0, every column is a node"
+        assert len(self.columns) == hmm.M, "with symfrac=0, every column is a node"
         targets = easel.TextSequenceBlock(named(chains)).digitize(alphabet)
         pipeline = plan7.Pipeline(alphabet, background, Z=1, E=_MOST_EVALUE)
 
