@@ -105,15 +105,24 @@ def second_pass(description: Description, first: dict[str, Table]) -> Features:
     return _named({"second pass": features})
 
 
-def whole_protein(description: Description, chances: dict[str, Table]) -> Features:
-    """Return one value of each feature that helps to tell whether it is an enzyme."""
-    body, evidence = description.body, description.evidence
-    features = {"length": np.log1p(evidence.trusted.sum())}
-    for kind, probabilities in chances.items():
-        weights = probabilities**2 * evidence.trusted + 1e-12
-        shares = weights @ _CLASS_TABLE[body.codes] / weights.sum()
-        features |= {f"{kind}, {c}": s for c, s in zip(_CLASSES, shares, strict=True)}
-    return _named({"protein": {k: np.array([v]) for k, v in features.items()}})
+def enzyme_features(description: Description, binding: Table) -> Features:
+    """Return one value of each feature that helps to tell whether it is an enzyme.
+
+    Carriers of haem, lipids or metals tend to be small, to conserve few polar residues
+    and to line their `binding` site with aliphatic ones.
+    """
+    evidence, features = description.evidence, description.features
+
+    def share(letters: str, weights: Table) -> Table:
+        shares = evidence.profile @ among(letters)[:GAP]
+        return np.average([shares], axis=1, weights=weights * evidence.trusted + 1e-12)
+
+    polar = share("DEKRSTNQY", features["conservation: rank"] ** 6)
+    return {
+        "protein: length": features["protein: length"][:1],
+        "protein: polar among the conserved": np.log(polar + 0.01),
+        "protein: aliphatic in the binding site": np.sqrt(share("AVILM", binding)),
+    }
 
 
 def group_of(name: str) -> str:

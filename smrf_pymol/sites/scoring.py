@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from ..alignment.columns import Table
-from .features import Description, Features, second_pass, whole_protein
+from .features import Description, Features, enzyme_features, second_pass
 from .models import Logistic, Predictors
 
 KINDS = ("catalytic", "binding", "allosteric")
@@ -32,11 +32,6 @@ def all_features(description: Description, models: Mapping[str, Logistic]) -> Fe
     return features | second_pass(description, first)
 
 
-def enzyme_features(description: Description, scores: Mapping[str, Table]) -> Features:
-    """Return what the ``enzyme`` model sees, given the second pass's `scores`."""
-    return whole_protein(description, {kind: scores[kind] for kind in FIRST_PASS})
-
-
 def score_body(
     description: Description, predictors: Predictors
 ) -> tuple[dict[str, Table], dict[str, Table]]:
@@ -55,7 +50,7 @@ def score_body(
 
     # Many proteins without known catalytic residues are enzymes all the same, so the
     # model's answer is read relative to what it gives a known one.
-    enzyme = models["enzyme"](enzyme_features(description, scores))[0]
+    enzyme = models["enzyme"](enzyme_features(description, scores["binding"]))[0]
     scores["catalytic"] *= min(enzyme / predictors.typical_enzyme, 1)
 
     strong = [k for k in KINDS if k not in weak_scores(predictors)] or list(KINDS)

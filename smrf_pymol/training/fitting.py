@@ -8,7 +8,7 @@ import numpy as np
 
 from ..alignment.columns import Table
 from ..errors import InputError
-from ..sites.features import Features
+from ..sites.features import Features, enzyme_features
 from ..sites.models import Logistic, Predictors
 from ..sites.scoring import (
     FIRST_PASS,
@@ -16,7 +16,6 @@ from ..sites.scoring import (
     PAPER_MODELS,
     SCORE_NAMES,
     all_features,
-    enzyme_features,
     score_body,
 )
 from .entries import Entry
@@ -24,7 +23,7 @@ from .metrics import auc, measure
 from .regression import fit_logistic
 
 FOLDS = 5
-_PENALTIES = {"catalytic": 30.0, "binding": 100.0, "allosteric": 1000.0, "enzyme": 5.0}
+_PENALTIES = {"catalytic": 30.0, "binding": 100.0, "allosteric": 1000.0, "enzyme": 2.0}
 _PAPER_PENALTY = 1e-3
 #: Cross-validation cannot know its own outcome, so it takes ``site`` to be made of the
 #: kinds in the ``site`` label.
@@ -92,7 +91,7 @@ def fit_predictors(
     models |= {kind: fit(kind, second) for kind in KINDS}
 
     proteins = [
-        enzyme_features(entry.description, {k: models[k](features) for k in FIRST_PASS})
+        enzyme_features(entry.description, models["binding"](features))
         for entry, features in zip(entries, second, strict=True)
     ]
     enzymes = np.array([entry.labels["catalytic"].any() for entry in entries])
