@@ -52,9 +52,12 @@ _REACH = (
 )
 
 _BACKBONE = ("N", "CA", "C", "O", "OXT")
-#: The closest that a ligand's atom comes to an atom, and to a ball that stands in for
-#: several missing ones.
-_ATOM_RADIUS, _BALL_RADIUS = 3.0, 3.8
+#: The closest that a ligand's atom comes to an atom, in angstroms.
+_ATOM_RADIUS = 3.0
+#: The same for the balls that stand in for a missing backbone or side chain. These
+#: sizes leave about as much pocket as the real atoms do.
+_BACKBONE_RADIUS = 3.6
+_SIDE_RADII = 1.2 + 1.9 * np.cbrt(SIDE_ATOMS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,16 +141,15 @@ def _body(structure: Structure, match: Match, chosen: Mask, doubtful: Mask) -> B
     tips = sums / np.maximum(np.bincount(owners, in_tip, size), 1)[:, None]
     side_atoms = np.bincount(owners, side, size)
     cut = side_atoms < np.minimum(SIDE_ATOMS[codes], 2)
-    # Exact only for a straight side chain, so it errs on the short side.
     guessed = beta + (beta - alpha) * np.maximum(_REACH[codes] - 1.5, 0)[:, None] / 2
     tips = np.where((cut | (side_atoms == 0))[:, None], guessed, tips)
 
-    bare = np.flatnonzero(np.bincount(owners, ~side, size) < 3)
-    balls = np.concatenate([bare, np.flatnonzero(cut)])
+    bare = np.bincount(owners, ~side, size) < 3
+    radii = np.repeat([_ATOM_RADIUS, _BACKBONE_RADIUS], [len(owners), bare.sum()])
+    radii = np.concatenate([radii, _SIDE_RADII[codes[cut]]])
     points = np.concatenate([points, alpha[bare], (beta[cut] + tips[cut]) / 2])
-    radii = np.repeat([_ATOM_RADIUS, _BALL_RADIUS], [len(owners), len(balls)])
-    side = np.concatenate([side, np.arange(len(balls)) >= len(bare)])
-    owners = np.concatenate([owners, balls])
+    side = np.concatenate([side, np.repeat([False, True], [bare.sum(), cut.sum()])])
+    owners = np.concatenate([owners, np.flatnonzero(bare), np.flatnonzero(cut)])
     solid = ~doubtful[residues]
     kept = solid[owners]
     return Body(

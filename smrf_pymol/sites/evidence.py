@@ -91,7 +91,7 @@ def gather_evidence(
 
 def _centrality(field: Field, pair_z: Table) -> Table:
     graph = field.graph
-    edges = Neighbours(graph.nodes, graph.edges, np.exp(pair_z.clip(-3, 3) / 2))
+    edges = Neighbours(graph.edges, np.exp(pair_z.clip(-3, 3) / 2))
     walks = np.ones(graph.nodes)
     for _ in range(_WALK_STEPS):
         walks = edges.total(walks)

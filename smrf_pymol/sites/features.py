@@ -232,11 +232,10 @@ def _backbone(body: Body) -> Features:
 
 
 def _pocket(body: Body, lining: Lining, around: dict[str, Neighbours]) -> Features:
-    room = _room(lining)
-    extent, nearby = room, lining.pooled(np.ones(len(room))) + 1
+    extent = lining.room
     for _ in range(3):
-        extent = lining.pooled(extent) / nearby
-    volume = np.log1p(lining.touches @ room)
+        extent = lining.pooled(extent) / (lining.nearby + 1)
+    volume = np.log1p(lining.touches @ lining.room)
     depth, side_depth = (
         lining.touches @ lining.depth,
         lining.side_touches @ lining.depth,
@@ -259,18 +258,13 @@ def _pocket(body: Body, lining: Lining, around: dict[str, Neighbours]) -> Featur
     return features
 
 
-def _room(lining: Lining) -> Table:
-    """Return how much hollow space there is at each hollow probe."""
-    return lining.depth * lining.pooled(np.ones(len(lining.depth))) / 5
-
-
 def _conserved_pocket(
     evidence: Evidence, rank: Table, lining: Lining, around: dict[str, Neighbours]
 ) -> Features:
     touched = lining.touches.T
     walls = touched @ (rank * evidence.trusted) / (touched @ evidence.trusted + 0.5)
-    walls = lining.pooled(walls) / (lining.pooled(np.ones(len(walls))) + 0.2)
-    worth = 5 * _room(lining) * walls**4
+    walls = lining.pooled(walls) / (lining.nearby + 0.2)
+    worth = 5 * lining.room * walls**4
     whole, side = lining.touches @ worth, lining.side_touches @ worth
     return {
         "touched": np.log1p(whole),

@@ -1,6 +1,7 @@
 """The pockets of a protein, as seen from the residues that line them."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -46,6 +47,16 @@ class Lining:
         """Return, for each hollow probe, a depth-weighted sum over it and its links."""
         weighted = values * self.depth
         return weighted + self.links.total(weighted)
+
+    @cached_property
+    def nearby(self) -> Table:
+        """For each hollow probe, the total depth of it and its links."""
+        return self.pooled(np.ones(len(self.depth)))
+
+    @cached_property
+    def room(self) -> Table:
+        """For each hollow probe, a weight that grows with the space around it."""
+        return self.depth * self.nearby / 5
 
 
 def find_lining(body: Body) -> Lining:

@@ -1,28 +1,33 @@
 """Weighted sums over the residues near each residue."""
 
+from dataclasses import dataclass
+
 import numpy as np
-from scipy.sparse import coo_array
 from scipy.spatial import KDTree
 
 from ..alignment.columns import Table
+from ..compute import kernel
 from ..structure.contacts import Integers
 from ..structure.model import Points
 
 
+@dataclass(frozen=True, eq=False)
 class Neighbours:
-    """Symmetric weights between items, each pair given once."""
+    """Symmetric `weights` between items, each of the `pairs` given once."""
 
-    def __init__(self, size: int, pairs: Integers, weights: Table) -> None:
-        self._half = coo_array((weights, tuple(pairs.T)), shape=(size, size))
-        self._other_half = self._half.T
+    pairs: Integers
+    weights: Table
 
     def total(self, values: Table) -> Table:
         """Return, for each item, the weighted sum of the others' values or rows."""
-        return self._half @ values + self._other_half @ values
+        series = np.ascontiguousarray(np.atleast_2d(values.T), np.float64)
+        sums = np.zeros_like(series)
+        _exchange(self.pairs, self.weights, series, sums)
+        return sums.T.reshape(values.shape)
 
     def mean(self, values: Table, weights: Table) -> Table:
         """Return weighted means of the others' rows, shrunk to 0 if they are few."""
-        sums = self.total(np.column_stack([values * weights[:, None], weights]))
+        sums = self.total(np.vstack([values.T * weights, weights]).T)
         return sums[:, :-1] / (sums[:, -1:] + 0.3)
 
 
@@ -36,7 +41,7 @@ def in_space(points: Points, *radii: int) -> dict[int, Neighbours]:
         within = np.flatnonzero(squares < radius**2)
         closeness = 1 - squares[within] / radius**2
         weights = closeness * closeness * closeness
-        found[radius] = Neighbours(len(points), pairs.take(within, axis=0), weights)
+        found[radius] = Neighbours(pairs.take(within, axis=0), weights)
     return found
 
 
@@ -45,4 +50,14 @@ def in_sequence(size: int, span: int) -> Neighbours:
     first, step = np.divmod(np.arange(size * span), span)
     pairs = np.column_stack([first, first + step + 1])
     inside = pairs[:, 1] < size
-    return Neighbours(size, pairs[inside], 1 - step[inside] / span)
+    return Neighbours(pairs[inside], 1 - step[inside] / span)
+
+
+@kernel
+def _exchange(pairs: Integers, weights: Table, series: Table, sums: Table) -> None:
+    for pair in range(len(weights)):
+        # Unsigned indices spare the test for negative ones.
+        first, second = np.uint64(pairs[pair, 0]), np.uint64(pairs[pair, 1])
+        for row in range(len(series)):
+            sums[row, first] += weights[pair] * series[row, second]
+            sums[row, second] += weights[pair] * series[row, first]
