@@ -6,16 +6,20 @@ A feature's name is its group, a colon, and what it measures.
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit
 
 from ..alignment.alphabet import AMINO_ACIDS, GAP
 from ..alignment.columns import Table
-from .body import SIDE_ATOMS, Body
-from .evidence import Evidence, among
+from .body import Body
+from .evidence import Evidence, Features, among, blosum62
 from .lining import Lining, find_lining
 from .neighbours import Neighbours, in_sequence, in_space
-
-Features = dict[str, Table]
+from .shape import (
+    backbone_features,
+    burial_features,
+    conserved_pocket_features,
+    pocket_features,
+    relative,
+)
 
 #: What each group means when it raises a residue's score, and when it lowers it.
 GROUPS = {
@@ -42,12 +46,10 @@ _CLASSES = {
 }
 _CLASS_TABLE = np.column_stack(list(_CLASSES.values()))
 #: Roughly how readily each side chain does chemistry.
-_REACTIVITY = sum(
-    weight * among(letters)
-    for letters, weight in {
-        "H": 1.0, "DE": 0.8, "C": 0.6, "KRY": 0.5, "SN": 0.3, "TQ": 0.2, "W": 0.1
-    }.items()
-) + np.zeros(GAP + 1)  # fmt: skip
+_REACTIVITY = np.dot(
+    [1.0, 0.8, 0.6, 0.5, 0.3, 0.2, 0.1],
+    [among(letters) for letters in ("H", "DE", "C", "KRY", "SN", "TQ", "W")],
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,23 +71,25 @@ def describe(body: Body, evidence: Evidence) -> Description:
     around["stretch"] = in_sequence(len(body), 6)
     lining = find_lining(body)
     rank = evidence.rank((3 - evidence.entropy) * evidence.cover)
-    trusted = np.full(len(body), np.log1p(evidence.trusted.sum()))
     features = _named(
         {
             "protein": {
-                "length": trusted,
+                "length": np.full(len(body), np.log1p(evidence.trusted.sum())),
                 "entropy": np.full(len(body), evidence.average(evidence.entropy)),
             },
-            "conservation": _conservation(evidence, rank),
-            "type": _type(body, evidence),
+            "conservation": _conservation(evidence, rank)
+            | _substitutions(body, evidence),
+            "type": _type(body, evidence, rank),
             "coevolution": {name: evidence.scores[name] for name in ("nw", "ew", "fc")}
             | {"centrality": evidence.centrality},
             "neighbours": _neighbours(body, evidence, rank, around),
             "chemistry": _chemistry(evidence, around),
-            "burial": _burial(body, evidence, around),
-            "backbone": _backbone(body),
-            "pocket": _pocket(body, lining, around),
-            "conserved pocket": _conserved_pocket(evidence, rank, lining, around),
+            "burial": burial_features(body, evidence, around),
+            "backbone": backbone_features(body),
+            "pocket": pocket_features(body, lining, around),
+            "conserved pocket": conserved_pocket_features(
+                evidence, rank, lining, around
+            ),
         }
     )
     return Description(body, evidence, features, around, lining)
@@ -97,11 +101,11 @@ def second_pass(description: Description, first: dict[str, Table]) -> Features:
     for kind, probabilities in first.items():
         trusted = probabilities * description.evidence.trusted
         for where, near in description.around.items():
-            features[f"{kind}, {where}"] = np.sqrt(_relative(near.total(trusted)))
+            features[f"{kind}, {where}"] = np.sqrt(relative(near.total(trusted)))
         pocket = lining.depth * lining.pooled(lining.side_touches.T @ trusted)
-        features[f"{kind}, pocket"] = np.sqrt(_relative(lining.touches @ pocket))
+        features[f"{kind}, pocket"] = np.sqrt(relative(lining.touches @ pocket))
         by_side = lining.side_touches @ pocket
-        features[f"{kind}, pocket by side chain"] = np.sqrt(_relative(by_side))
+        features[f"{kind}, pocket by side chain"] = np.sqrt(relative(by_side))
     return _named({"second pass": features})
 
 
@@ -134,10 +138,6 @@ def _named(groups: dict[str, Features]) -> Features:
     return {f"{g}: {name}": x for g in groups for name, x in groups[g].items()}
 
 
-def _relative(values: Table) -> Table:
-    return values / (values.max() + 1e-6)
-
-
 def _conservation(evidence: Evidence, rank: Table) -> Features:
     return {
         "conservation": evidence.standard(evidence.scores["conservation"]),
@@ -153,7 +153,23 @@ def _conservation(evidence: Evidence, rank: Table) -> Features:
     }
 
 
-def _type(body: Body, evidence: Evidence) -> Features:
+def _substitutions(body: Body, evidence: Evidence) -> Features:
+    """Describe what replaces a residue. A similar one keeps a fold, not a function."""
+    others = evidence.profile * (np.arange(GAP) != body.codes[:, None])
+    scores = blosum62()[np.minimum(body.codes, GAP - 1)]
+    total = others.sum(axis=1) + 0.02
+    return {
+        "likeness of substitutes": ((others * scores).sum(axis=1) - 0.02) / total,
+        "similar substitutes": evidence.own
+        * (others * (scores > 0)).sum(axis=1)
+        / total,
+        "log substitutes": np.log(1.01 - evidence.own),
+        "log gaps": np.log(1.02 - evidence.cover),
+        "own share of all rows": evidence.own * evidence.cover,
+    }
+
+
+def _type(body: Body, evidence: Evidence, rank: Table) -> Features:
     features = {}
     for code, letter in enumerate(AMINO_ACIDS):
         features[letter] = (body.codes == code).astype(np.float64)
@@ -163,6 +179,10 @@ def _type(body: Body, evidence: Evidence) -> Features:
         if len(letters) > 1:
             features[f"any of {letters}"] = members[body.codes]
         features[f"conserved {letters}"] = members[body.codes] * steadiness
+    reactivity = _REACTIVITY[body.codes]
+    kept = evidence.standard(evidence.own * evidence.cover)
+    features["reactive and kept"] = reactivity * kept
+    features["reactive and top rank"] = reactivity * rank**6
     return features
 
 
@@ -189,90 +209,4 @@ def _chemistry(evidence: Evidence, around: dict[str, Neighbours]) -> Features:
         for letters, shares in zip(
             _CLASSES, around[where].mean(classes, evidence.trusted).T, strict=True
         )
-    }
-
-
-def _burial(body: Body, evidence: Evidence, around: dict[str, Neighbours]) -> Features:
-    atoms = (SIDE_ATOMS[body.codes] + 4.0) * body.solid
-    features = {
-        f"atoms, {where}": around[where].total(atoms)
-        for where in ("C-beta", "9 A", "14 A", "22 A")
-    }
-    features["relative atoms, 22 A"] = evidence.standard(features["atoms, 22 A"])
-    centre = np.average(body.alpha, axis=0, weights=evidence.trusted + 1e-9)
-    radii = np.linalg.norm(body.tips - centre, axis=1)
-    features["from the centre"] = radii / (np.sqrt(evidence.average(radii**2)) + 1e-3)
-    inward = around["22 A"].mean(body.alpha - centre, atoms) + centre
-    offset = np.linalg.norm(body.tips - inward, axis=1)
-    features["from the local centre"] = offset
-    features["pointing out"] = offset - np.linalg.norm(body.alpha - inward, axis=1)
-    return features
-
-
-def _backbone(body: Body) -> Features:
-    """Tell helix and strand from C-alpha distances, here and a turn to either side."""
-    places = np.arange(len(body))
-
-    def shifted(values: Table, by: int) -> Table:
-        return values.take(places + by, axis=0, mode="clip")
-
-    three, four = (
-        np.linalg.norm(shifted(body.alpha, by) - shifted(body.alpha, -2), axis=1)
-        for by in (1, 2)
-    )
-    shapes = {
-        "helix": np.exp(-((four - 6.2) ** 2) - (three - 5.2) ** 2),
-        "strand": expit(1.5 * (four - 12)),
-    }
-    return {
-        f"{name} {where}": shifted(shape, by)
-        for name, shape in shapes.items()
-        for where, by in (("before", -3), ("here", 0), ("after", 3))
-    }
-
-
-def _pocket(body: Body, lining: Lining, around: dict[str, Neighbours]) -> Features:
-    extent = lining.room
-    for _ in range(3):
-        extent = lining.pooled(extent) / (lining.nearby + 1)
-    volume = np.log1p(lining.touches @ lining.room)
-    depth, side_depth = (
-        lining.touches @ lining.depth,
-        lining.side_touches @ lining.depth,
-    )
-    features = {
-        "exposure": np.log1p(lining.exposure),
-        "side-chain exposure": np.log1p(lining.side_exposure),
-        "backbone exposure": np.log1p(lining.exposure - lining.side_exposure),
-        "enclosure": lining.enclosure,
-        "depth": np.log1p(depth),
-        "side-chain depth": np.log1p(side_depth),
-        "backbone depth": np.log1p(depth - side_depth),
-        "volume": volume,
-        "extent": np.log1p(lining.touches @ extent),
-        "relative extent": np.sqrt(_relative(lining.touches @ extent)),
-    }
-    for where in ("14 A", "22 A"):
-        means = around[where].mean(volume[:, None], body.solid.astype(np.float64))
-        features[f"volume, {where}"] = means[:, 0]
-    return features
-
-
-def _conserved_pocket(
-    evidence: Evidence, rank: Table, lining: Lining, around: dict[str, Neighbours]
-) -> Features:
-    touched = lining.touches.T
-    walls = touched @ (rank * evidence.trusted) / (touched @ evidence.trusted + 0.5)
-    walls = lining.pooled(walls) / (lining.nearby + 0.2)
-    worth = 5 * lining.room * walls**4
-    whole, side = lining.touches @ worth, lining.side_touches @ worth
-    return {
-        "touched": np.log1p(whole),
-        "by side chain": np.log1p(side),
-        "by backbone": np.log1p(whole - side),
-        "relative": np.sqrt(_relative(whole)),
-        "best probe": np.sqrt(_relative(whole / (lining.touches @ lining.depth + 1))),
-    } | {
-        f"relative, {where}": np.sqrt(_relative(around[where].total(whole)))
-        for where in ("14 A", "22 A")
     }

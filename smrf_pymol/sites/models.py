@@ -11,7 +11,8 @@ import numpy as np
 from scipy.special import expit
 
 from ..alignment.columns import Table
-from .features import GROUPS, Features, group_of
+from .evidence import Features
+from .features import GROUPS, group_of
 
 BUNDLED = Path(__file__).parents[1] / "data" / "sites.json"
 

@@ -2,17 +2,16 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
-from Bio.Align import substitution_matrices
 
-from ..alignment.alphabet import AMINO_ACIDS, GAP, Codes
+from ..alignment.alphabet import GAP, Codes
 from ..alignment.columns import Table, frequencies
 from ..mrf.field import Field
 from ..structure.matching import Match
 from ..structure.model import Structure
 from .body import SIDE_ATOMS, Mask, bodies
+from .evidence import blosum62
 from .neighbours import in_space
 
 #: BLOSUM62 is in half bits. This turns it into nats, the unit of the field.
@@ -79,7 +78,7 @@ def mutation_model(
     commonest = field.counts.argmax(axis=1)
     wild_type = np.where(known, structure.codes[residues], commonest).astype(np.uint8)
     fitness = _local_fields(field, wild_type)[:, :GAP]
-    fitness += np.nan_to_num(frequencies(field.counts)) @ _blosum()
+    fitness += np.nan_to_num(frequencies(field.counts)) @ blosum62() * _NATS
     own = fitness[np.arange(len(fitness)), np.minimum(wild_type, GAP - 1)]
     burial = _burial(structure, match, doubtful)
     effects = (fitness - own[:, None]) * burial[:, None]
@@ -126,9 +125,3 @@ def _burial(structure: Structure, match: Match, doubtful: Mask) -> Table:
         average = np.average(around, weights=body.solid + 1e-9)
         burial[body.nodes[new]] = around[new] / average
     return burial
-
-
-@cache
-def _blosum() -> Table:
-    matrix = substitution_matrices.load("BLOSUM62")
-    return _NATS * np.array([[matrix[a][b] for b in AMINO_ACIDS] for a in AMINO_ACIDS])

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 
 from ..alignment.columns import Table
-from .features import Description, Features, enzyme_features, second_pass
+from .evidence import Features
+from .features import Description, enzyme_features, second_pass
 from .models import Logistic, Predictors
 
 KINDS = ("catalytic", "binding", "allosteric")

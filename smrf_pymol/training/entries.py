@@ -6,7 +6,7 @@ and a ``sites.tsv`` with the columns ``chain``, ``resi`` and ``kind``.
 """
 
 import csv
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -17,17 +17,18 @@ import numpy as np
 from ..alignment.columns import Table
 from ..alignment.file import AlignmentFile
 from ..analysis import analyze
+from ..mrf.field import Field
 from ..options import Options
+from ..plugin.commands import EXAMPLE_ALIGNMENT
 from ..plugin.headless import read_structure_file
 from ..result import Analysis
 from ..sites.body import Mask
 from ..sites.features import Description
 from ..sites.prediction import descriptions
 from ..structure.contacts import Integers
+from ..structure.matching import Match
 from ..structure.model import Structure
 from ..structure.profile import Profile
-
-_EXAMPLE = Path(__file__).parents[1] / "data" / "example" / "s1a_proteases.fasta.gz"
 
 #: The kinds in ``sites.tsv`` that make up each label.
 LABELS = {
@@ -49,13 +50,16 @@ class Entry:
         Entries of one protein have the same group.
     description
         The features of its most complete copy.
+    in_chain
+        For each residue of the structure, whether it is in the labelled chain.
     nodes, labels
-        For each residue of the labelled chain, its node or -1, and each of `LABELS`.
+        For each residue of that chain, its node or -1, and each of `LABELS`.
     """
 
     name: str
     group: str
     description: Description
+    in_chain: Mask
     nodes: Integers
     labels: dict[str, Mask]
 
@@ -115,16 +119,23 @@ def make_entry(
         label: np.isin(numbers, [s["resi"] for s in own if s["kind"] in kinds])
         for label, kinds in LABELS.items()
     }
-    found = descriptions(
-        structure,
-        match,
+    description = next(descriptions(*site_inputs(analysis)))
+    nodes = match.nodes[in_chain]
+    return Entry(row["id"], row["protein_group"], description, in_chain, nodes, labels)
+
+
+def site_inputs(
+    analysis: Analysis,
+) -> tuple[Structure, Match, Field, Table, Mapping[str, Table], Mask]:
+    """Return the parts of an analysis that the predictors take, in their order."""
+    return (
+        analysis.structure,
+        analysis.match,
         analysis.field,
         analysis.pair_z,
         analysis.column_scores,
         analysis.doubtful,
     )
-    nodes = match.nodes[in_chain]
-    return Entry(row["id"], row["protein_group"], next(found), nodes, labels)
 
 
 def in_example_family(structure: Structure) -> bool:
@@ -135,4 +146,4 @@ def in_example_family(structure: Structure) -> bool:
 
 @cache
 def _example_profile() -> Profile:
-    return Profile(AlignmentFile.read(_EXAMPLE).alignments[0])
+    return Profile(AlignmentFile.read(EXAMPLE_ALIGNMENT).alignments[0])

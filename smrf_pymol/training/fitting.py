@@ -8,7 +8,8 @@ import numpy as np
 
 from ..alignment.columns import Table
 from ..errors import InputError
-from ..sites.features import Features, enzyme_features
+from ..sites.evidence import Features
+from ..sites.features import enzyme_features
 from ..sites.models import Logistic, Predictors
 from ..sites.scoring import (
     FIRST_PASS,
@@ -23,7 +24,7 @@ from .metrics import auc, measure
 from .regression import fit_logistic
 
 FOLDS = 5
-_PENALTIES = {"catalytic": 30.0, "binding": 100.0, "allosteric": 1000.0, "enzyme": 2.0}
+_PENALTIES = {"catalytic": 70.0, "binding": 100.0, "allosteric": 1000.0, "enzyme": 2.0}
 _PAPER_PENALTY = 1e-3
 #: Cross-validation cannot know its own outcome, so it takes ``site`` to be made of the
 #: kinds in the ``site`` label.

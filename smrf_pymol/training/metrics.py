@@ -8,6 +8,7 @@ from scipy.stats import rankdata
 
 from ..alignment.columns import Table
 from ..sites.body import Mask
+from ..structure.contacts import Integers
 from .entries import Entry
 
 Metric = Callable[[Table, Mask], float]
@@ -33,6 +34,15 @@ def top_precision(scores: Table, labels: Mask, share: float = 0.01) -> float:
     return float(above.sum() + tied.mean() * (count - len(above))) / count
 
 
+def chain_scores(by_node: Table, nodes: Integers) -> Table:
+    """Return the scores of `nodes`, with the lowest rank for NaN and for node -1."""
+    return _last_if_unscored(np.append(by_node, np.nan)[nodes])
+
+
+def _last_if_unscored(scores: Table) -> Table:
+    return np.where(np.isnan(scores), -np.inf, scores)
+
+
 def by_protein(values: Iterable[tuple[str, float]]) -> Table:
     """Return the mean of each protein's values, given with the protein's group."""
     groups = defaultdict(list)
@@ -53,7 +63,7 @@ def measure(
         (
             entry.group,
             metric(
-                np.nan_to_num(entry.on_chain(scores[entry.name]), nan=-np.inf),
+                _last_if_unscored(entry.on_chain(scores[entry.name])),
                 entry.labels[label],
             ),
         )
