@@ -11,7 +11,9 @@ from .plugin.commands import (
     smrf_edges,
     smrf_save,
 )
+from .plugin.family_commands import smrf_contrast, smrf_lineage, smrf_tree
 from .plugin.registration import register
+from .plugin.site_commands import smrf_energy, smrf_mutate, smrf_why
 from .version import __version__
 
 __all__ = [
@@ -20,9 +22,15 @@ __all__ = [
     "smrf",
     "smrf_clear",
     "smrf_color",
+    "smrf_contrast",
     "smrf_demo",
     "smrf_edges",
+    "smrf_energy",
+    "smrf_lineage",
+    "smrf_mutate",
     "smrf_save",
+    "smrf_tree",
+    "smrf_why",
 ]
 
 register()

@@ -11,6 +11,7 @@ from .alignment.file import AlignmentFile
 from .alignment.sample import Sample, take_sample
 from .compute import Workers, announcing_compilation
 from .errors import InputError
+from .lineage import Member
 from .mrf.field import Field, fit_field
 from .mrf.graph import Graph
 from .mrf.objective import Problem
@@ -18,10 +19,12 @@ from .mrf.scores import node_scores, pair_scores, z_scores
 from .options import Options
 from .progress import Progress, silent
 from .result import Analysis, Source
+from .sites.prediction import predict_sites
 from .structure.confidence import plddt
 from .structure.contacts import Contacts, find_contacts
-from .structure.matching import Match, choose_alignment
+from .structure.matching import Match, check_width, choose_alignment
 from .structure.model import Structure
+from .subgroups import Subgroups, filled_columns, find_subgroups
 
 #: The fit needs about 25 kB an edge. 10,000 columns have half this many at 8 A.
 MOST_EDGES = 120_000
@@ -33,7 +36,7 @@ def analyze(
     options: Options,
     progress: Progress = silent,
 ) -> Analysis:
-    """Match the two inputs, fit the field on the contact graph, and score it.
+    """Match the two inputs, fit and score the field, and find the subgroups.
 
     Raises
     ------
@@ -69,6 +72,27 @@ def analyze(
             name: z_scores(np.where(resolved & ~thin, values, np.nan))
             for name, values in raw.items()
         }
+        pair_z = z_scores(pairs)
+        prediction = predict_sites(structure, match, field, pair_z, scores, doubtful)
+
+        member = covariation = None
+        specificity = np.full(len(thin), np.nan)
+        if options.hierarchy:
+            rows, nodes = _part_for_hierarchy(sample, proteins, thin)
+            subgroups = find_subgroups(
+                chosen,
+                rows,
+                match.columns[nodes],
+                nodes + 1,
+                options,
+                workers,
+                progress,
+            )
+            member = Member(subgroups, structure, match)
+            edges = match.columns[contacts.edges]
+            covariation = subgroups.covariation(edges, options.seed, workers, progress)
+            specificity[nodes] = subgroups.hierarchy.specificity
+        scores["specificity"] = np.where(resolved, specificity, np.nan)
     return Analysis(
         structure=structure,
         options=options,
@@ -91,9 +115,43 @@ def analyze(
         contacts=contacts,
         field=field,
         pair_scores=pairs,
-        pair_z=z_scores(pairs),
+        pair_z=pair_z,
         column_scores=scores,
+        prediction=prediction,
+        member=member,
+        covariation=covariation,
     )
+
+
+def analyze_family(
+    alignment: AlignmentFile, options: Options, progress: Progress = silent
+) -> Subgroups:
+    """Find the hierarchy of a file's first alignment, without a structure."""
+    first = alignment.alignments[0]
+    columns = filled_columns(first, options.min_column_coverage)
+    if len(columns) == 0:
+        raise InputError(
+            f"{alignment.name}: no column is {options.min_column_coverage:.0%} filled; "
+            "lower min_column_coverage."
+        )
+    with _blaming(alignment.name):
+        check_width(len(columns))
+    with Workers(options.threads) as workers, announcing_compilation(progress):
+        rows = np.arange(first.rows)
+        return find_subgroups(
+            first, rows, columns, columns + 1, options, workers, progress
+        )
+
+
+def _part_for_hierarchy(
+    sample: Sample, proteins: list[NDArray[np.int64]], thin: NDArray[np.bool_]
+) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """Return the largest protein's rows, and its nodes with its unresolved loops."""
+    largest = int(np.argmax([len(nodes) for nodes in proteins]))
+    nodes = np.arange(proteins[largest][0], proteins[largest][-1] + 1)
+    if not thin[nodes].all():
+        nodes = nodes[~thin[nodes]]
+    return sample.rows[sample.weights[largest] > 0], nodes
 
 
 @contextmanager

@@ -3,14 +3,14 @@
 import argparse
 import json
 import sys
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import fields
 from pathlib import Path
 from typing import NoReturn
 
 from .dependencies import explain_import_error, require_dependencies
 from .errors import InputError
-from .options import Options, describe_options
+from .options import HIERARCHY_OPTIONS, Options, describe_options
 from .plugin.commands import EXAMPLE_ALIGNMENT, EXAMPLE_STRUCTURE
 from .version import __version__
 
@@ -58,6 +58,14 @@ def _parser() -> argparse.ArgumentParser:
     run.add_argument("-o", "--output", type=Path, required=True, help="the folder")
     _add_analysis_arguments(run)
 
+    hierarchy = commands.add_parser("hierarchy", help="find subgroups; no structure")
+    hierarchy.add_argument("alignment", type=Path)
+    hierarchy.add_argument(
+        "-o", "--output", type=Path, required=True, help="the folder"
+    )
+    hierarchy.set_defaults(action=_hierarchy)
+    _add_options(hierarchy, HIERARCHY_OPTIONS)
+
     inspect = commands.add_parser("inspect", help="describe an alignment as JSON")
     inspect.add_argument("alignment", type=Path)
     inspect.add_argument(
@@ -71,9 +79,13 @@ def _add_analysis_arguments(parser: argparse.ArgumentParser) -> None:
     parser.set_defaults(action=_run)
     parser.add_argument("--chain", help="analyse only these chains, as in A or A,B")
     parser.add_argument("--no-image", action="store_true", help="skip the picture")
+    _add_options(parser, describe_options())
+
+
+def _add_options(parser: argparse.ArgumentParser, names: Collection[str]) -> None:
     parser.add_argument("-q", "--quiet", action="store_true", help="print no summary")
     descriptions = describe_options()
-    for option in fields(Options):
+    for option in (option for option in fields(Options) if option.name in names):
         switch = isinstance(option.default, bool)
         parser.add_argument(
             f"--{option.name.replace('_', '-')}",
@@ -82,10 +94,13 @@ def _add_analysis_arguments(parser: argparse.ArgumentParser) -> None:
         )
 
 
+def _options(given: argparse.Namespace) -> dict[str, object]:
+    return {name: getattr(given, name, None) for name in describe_options()}
+
+
 def _run(given: argparse.Namespace) -> None:
     from .plugin.headless import run
 
-    options = {option.name: getattr(given, option.name) for option in fields(Options)}
     run(
         given.structure,
         given.alignment,
@@ -93,8 +108,30 @@ def _run(given: argparse.Namespace) -> None:
         chains=given.chain,
         image=not given.no_image,
         quiet=given.quiet,
-        options=options,
+        options=_options(given),
     )
+
+
+def _hierarchy(given: argparse.Namespace) -> None:
+    from .alignment.file import AlignmentFile
+    from .analysis import analyze_family
+    from .export.folder import SUMMARY, check_folder
+    from .export.subgroup_tables import save_subgroups
+    from .export.subgroup_text import tree
+    from .plugin.console import Console
+
+    options = Options.parse(_options(given))
+    check_folder(given.output, [SUMMARY, "nodes.tsv", "sequences.tsv"])
+    with Console(given.quiet) as console:
+        source = AlignmentFile.read(given.alignment)
+        subgroups = analyze_family(source, options, console.progress)
+    save_subgroups(subgroups, source, options, given.output)
+    if len(source.alignments) > 1:
+        console.warn(
+            f"used the first of the file's {len(source.alignments)} alignments."
+        )
+    console.say(*subgroups.alignment.notes, *subgroups.notes, *tree(subgroups, None))
+    console.say(f"Wrote the tables to {given.output}")
 
 
 def _inspect(given: argparse.Namespace) -> None:

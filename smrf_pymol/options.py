@@ -5,8 +5,10 @@ This module loads with the plugin, so it imports only the standard library.
 
 import difflib
 import math
+import os
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields
+from pathlib import Path
 from typing import Any
 
 from .errors import InputError
@@ -21,6 +23,14 @@ def unquote(value: object) -> str:
     if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"":
         return text[1:-1]
     return text
+
+
+def expand_path(value: object) -> Path:
+    """Return a typed file name, with ``~`` and ``$NAME`` expanded unless it exists."""
+    text = unquote(value) if isinstance(value, str) else str(value)
+    if os.path.exists(text):  # noqa: PTH110 (Path.exists raises on an odd name)
+        return Path(text)
+    return Path(os.path.expandvars(os.path.expanduser(text)))  # noqa: PTH111
 
 
 def one_of(choices: Iterable[str]) -> Parser:
@@ -71,6 +81,10 @@ def suggest(word: str, known: Iterable[str]) -> str:
 
 def _text(_: str, value: object) -> str:
     return unquote(value)
+
+
+def _path(_: str, value: object) -> str:
+    return str(expand_path(value))
 
 
 def _option(default: Any, parse: Parser, description: str) -> Any:
@@ -125,6 +139,22 @@ class Options:
     tolerance: float = _option(
         1e-5, number(1e-7, 0.01), "relative gain per step at which the fit stops"
     )
+    min_size: int = _option(
+        0, number(0, 10**7, int), "least rows in a subgroup; 0 to suit the alignment"
+    )
+    runs: int = _option(
+        8, number(1, 100, int), "searches for subgroups, whose agreement is the support"
+    )
+    height: int = _option(5, number(1, 20, int), "most levels of subgroups")
+    least_columns: int = _option(5, number(1, 100, int), "least columns in a pattern")
+    most_columns: int = _option(25, number(1, 1000, int), "most columns in a pattern")
+    bits: float = _option(7.0, number(0, 1000), "least score of a pattern, per row")
+    groups: str | None = _option(
+        None, _path, "your own subgroups: a table of names and groups, or a Newick tree"
+    )
+    phyla: str | None = _option(
+        None, _path, "a table of names and phyla; by default read from the headers"
+    )
     seed: int = _option(0, number(0, 2**32 - 1, int), "seed of all random choices")
     threads: int = _option(0, number(0, 4096, int), "threads to use; 0 for all cores")
 
@@ -136,6 +166,13 @@ class Options:
             raise InputError(f"There is no option {name!r}; {suggest(name, parsers)}")
         given = {name: value for name, value in values.items() if value is not None}
         return cls(**{name: parsers[name](name, given[name]) for name in given})
+
+
+#: The options that apply without a structure.
+HIERARCHY_OPTIONS = (
+    *("min_size", "runs", "height", "least_columns", "most_columns", "bits"),
+    *("groups", "phyla", "min_column_coverage", "seed", "threads"),
+)
 
 
 def describe_options() -> dict[str, str]:

@@ -2,13 +2,19 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .alignment.columns import Table
+from .errors import InputError
+from .hierarchy.covariation import Covariation
+from .lineage import Member
 from .mrf.field import Field
 from .options import Options
+from .sites.mutations import MutationModel, mutation_model
+from .sites.prediction import Prediction
 from .structure.contacts import Contacts
 from .structure.matching import Match
 from .structure.model import Structure
@@ -53,6 +59,11 @@ class Analysis:
         For each edge.
     column_scores
         For each node, by the score's name.
+    prediction
+        The functional sites, and the reasons for them.
+    member, covariation
+        The family's subgroups, and how much of each edge they explain. None without
+        the hierarchy.
     """
 
     structure: Structure
@@ -69,17 +80,50 @@ class Analysis:
     pair_scores: Table
     pair_z: Table
     column_scores: Mapping[str, Table]
+    prediction: Prediction
+    member: Member | None
+    covariation: Covariation | None
 
     def __repr__(self) -> str:
         return f"<Analysis of {self.structure.name} with {self.source.name}>"
 
+    @cached_property
+    def mutations(self) -> MutationModel:
+        """The predicted effects of substitutions."""
+        return mutation_model(
+            self.structure, self.match, self.field, self.thin, self.doubtful
+        )
+
+    def node_scores(self, name: str) -> Table:
+        """Return any of the scores in `SCALES` for each node."""
+        if name == "sensitivity":
+            return self.mutations.sensitivity()
+        return {**self.column_scores, **self.prediction.scores}[name]
+
+    def family(self) -> Member:
+        """Return `member`, or say why there is none."""
+        if self.member is None:
+            raise InputError(
+                f"{self.structure.name} was analysed with hierarchy=0; run smrf again "
+                "without it."
+            )
+        return self.member
+
+    def residue_name(self, residue: int, with_chain: bool = False) -> str:
+        """Return a residue's label, after its chain's if there are several proteins."""
+        structure = self.structure
+        if with_chain or len(self.match.proteins) > 1:
+            chain = structure.chain_name(structure.chain_of[residue])
+            return f"{chain}/{structure.label(residue)}"
+        return structure.label(residue)
+
     def scores(self, name: str) -> Table:
         """Return a score for each of ``structure.residues``."""
-        return np.append(self.column_scores[name], np.nan)[self.match.nodes]
+        return np.append(self.node_scores(name), np.nan)[self.match.nodes]
 
     def top_nodes(self, name: str, count: int) -> NDArray[np.int64]:
         """Return the nodes with the highest score, best first."""
-        values = self.column_scores[name]
+        values = self.node_scores(name)
         order = np.argsort(-values, kind="stable")
         return order[~np.isnan(values[order])][:count]
 
@@ -87,6 +131,16 @@ class Analysis:
         """Return, for each edge, whether it occurs only between chains."""
         chains = self.structure.chain_of[self.contacts.residues[self.contacts.first()]]
         return chains[:, 0] != chains[:, 1]
+
+    def edge_kinds(self) -> NDArray[np.str_]:
+        """Return whether each edge covaries ``within`` subgroups or only ``between``.
+
+        It is empty where neither is clear, and without the hierarchy.
+        """
+        if self.covariation is None:
+            return np.full(len(self.pair_z), "")
+        kinds = [self.covariation.holds_within, self.covariation.reflects_subgroups]
+        return np.select(kinds, ["within", "between"], "")
 
     def ranked_edges(self, separation: int = LEAST_SEPARATION) -> NDArray[np.int64]:
         """Return edges, best first, without near neighbours or thin columns."""

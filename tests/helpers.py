@@ -60,7 +60,7 @@ def snapshot(cmd):
 
 
 def columns_by_resi(analysis, chain):
-    """Map a chain's residue numbers to their columns, from 1; None if they have none."""
+    """Map a chain's residue numbers to their columns, from 1, or to None."""
     return {
         residue.resi: int(node) + 1 if node >= 0 else None
         for residue, node in zip(

@@ -14,6 +14,7 @@ from smrf_pymol.analysis import analyze
 from smrf_pymol.errors import InputError
 from smrf_pymol.options import Options
 from smrf_pymol.plugin.headless import read_structure_file
+from smrf_pymol.scales import SCALES
 
 SAVED_AS = {
     "windows": lambda data: data.replace(b"\n", b"\r\n"),
@@ -29,7 +30,7 @@ SAVED_AS = {
 
 
 def assert_same_scores(left, right, least):
-    for score in left.column_scores:
+    for score in SCALES.keys() - {"specificity"}:
         assert correlation(left.scores(score), right.scores(score)) > least, score
     assert correlation(left.pair_z, right.pair_z) > least
 
@@ -75,7 +76,7 @@ def test_every_real_pair_of_files_runs_or_is_refused_rightly(shared_data):
             continue
         if entry["paired_with"]:
             structure = read_structure_file(folder / entry["paired_with"])
-            result = analyze(structure, family, Options())
+            result = analyze(structure, family, Options(runs=2))
             assert result.field.converged, entry["file"]
             for number, protein in enumerate(result.match.proteins):
                 assert protein.identity > 0.9, entry["file"]

@@ -62,6 +62,8 @@ def test_run_takes_the_options_of_the_pymol_command(files, capfd):
         ("run 3tgi.pdb.gz family.a3m -o family.a3m", "names a file"),
         ("run 3tgi.pdb.gz family.a3m", "required: -o"),
         ("inspect 3tgi.pdb.gz family.a3m", "not a structure file"),
+        ("hierarchy none.a3m -o out", "none.a3m"),
+        ("hierarchy family.a3m -o out --runs 0", "runs cannot be '0'"),
         ("", "required"),
     ],
 )
@@ -75,6 +77,18 @@ def test_failures_exit_with_one_line(files, capfd, arguments, message):
     assert printed.err.count("\n") == 1
     assert message in printed.err
     assert sorted(files.iterdir()) == listing
+
+
+def test_hierarchy_needs_no_structure(files, capfd):
+    command = "hierarchy family.a3m -o out --min-size 20 --runs 2 --seed 1"
+    assert main(command.split()) == 0
+    nodes, rows = (read_tsv(files / "out" / f"{n}.tsv") for n in ("nodes", "sequences"))
+    assert [row["name"] for row in rows] == [f"row{n}" for n in range(1, 369)]
+    assert nodes[0]["parent"] == ""
+    assert len(nodes) > 2
+    assert all(int(node["size"]) >= 20 for node in nodes)
+    assert len(read_tsv(files / "out" / "columns.tsv")) > 200
+    assert f"Hierarchy: {len(nodes) - 1} subgroups" in capfd.readouterr().out
 
 
 def test_inspect_prints_only_json(capfd):

@@ -1,4 +1,4 @@
-"""Write the folder of tables without harming what is already there."""
+"""Write a folder of results without harming what else is there."""
 
 import json
 import tempfile
@@ -6,68 +6,81 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import numpy as np
-
 from ..errors import InputError
-from ..result import Analysis
-from . import tables, text
+from ..version import __version__
+from .tsv import Row
 
-_SUMMARY = "summary.json"
-TABLE_NAMES = ("residues.tsv", "pairs.tsv", _SUMMARY)
+#: Of the folder's tables and summary.
+FORMAT_VERSION = 1
+SUMMARY = "summary.json"
+
 #: A path with one of these suffixes is meant as a file, unless it is a folder already.
 _FILE_SUFFIXES = {".tsv", ".csv", ".txt", ".json", ".xlsx", ".pse", ".png", ".smrf"}
+#: Outdated tables are removed, but these may hold the user's work.
+_KEPT_SUFFIXES = {".pse", ".png"}
 
 
-def save_tables(analysis: Analysis, folder: Path) -> list[Path]:
-    """Write the tables into a folder, all or none, and return their paths."""
-    with staging(folder, TABLE_NAMES) as stage:
-        names = write_tables(analysis, stage)
-    return [folder / name for name in names]
+def check_folder(folder: Path, names: Iterable[str]) -> list[str]:
+    """Refuse a folder in which these names would replace files that are not results.
 
-
-def write_tables(analysis: Analysis, folder: Path) -> list[str]:
-    """Write the tables into an existing folder, and return their names."""
-    edges = np.argsort(-analysis.pair_z, kind="stable")
-    summary = tables.summary_record(analysis) | {
-        "notes": text.notes(analysis),
-        "warnings": text.warnings(analysis),
-    }
-    texts = {
-        "residues.tsv": tables.to_tsv(tables.residue_rows(analysis)),
-        "pairs.tsv": tables.to_tsv(tables.pair_rows(analysis, edges)),
-        _SUMMARY: json.dumps(summary, indent=2) + "\n",
-    }
-    for name, content in texts.items():
-        (folder / name).write_bytes(content.encode())
-    return list(texts)
-
-
-def check_folder(folder: Path, names: Iterable[str]) -> None:
-    """Refuse a folder in which these names would replace files that are not results."""
-    if folder.is_file() or (
-        folder.suffix.lower() in _FILE_SUFFIXES and not folder.is_dir()
-    ):
-        raise InputError(f"{folder} names a file; give a folder, such as results/")
-    present = [name for name in names if (folder / name).exists()]
-    if present and not _holds_results(folder):
-        raise InputError(
-            f"{folder / present[0]} exists and is not from smrf; choose another folder."
-        )
+    Returns the names of the earlier results in it.
+    """
+    with _explained(folder):
+        if not folder.is_dir() and (
+            folder.exists() or folder.suffix.lower() in _FILE_SUFFIXES
+        ):
+            raise InputError(f"{folder} names a file; give a folder, such as results/")
+        earlier = _earlier_results(folder)
+        for name in names:
+            if name not in earlier and (folder / name).exists():
+                raise InputError(
+                    f"{folder / name} exists and is not from smrf; "
+                    "choose another folder."
+                )
+    return earlier
 
 
 @contextmanager
-def staging(folder: Path, names: Iterable[str]) -> Iterator[Path]:
-    """Give a scratch folder whose files move into `folder` once all are written."""
-    try:
-        check_folder(folder, names)
+def staging(folder: Path, summary: Row) -> Iterator[Path]:
+    """Give a scratch folder whose files replace the earlier results once all are there.
+
+    The summary is written with them, and lists them.
+    """
+    check_folder(folder, [SUMMARY])
+    with _scratch(folder) as stage:
+        yield stage
+        _publish(stage, folder, summary)
+
+
+def save_file(path: Path, text: str) -> None:
+    """Write one file, whole or not at all."""
+    with _scratch(path.parent) as stage:
+        write_files(stage, [(path.name, text)])
+        (stage / path.name).replace(path)
+
+
+def write_files(folder: Path, files: Iterable[tuple[str, str]]) -> list[str]:
+    """Write named texts as UTF-8, and return the names."""
+    names = []
+    for name, text in files:
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).write_bytes(text.encode(errors="replace"))
+        names.append(name)
+    return names
+
+
+@contextmanager
+def _scratch(folder: Path) -> Iterator[Path]:
+    with _explained(folder):
         folder.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".smrf-", dir=folder) as scratch:
             yield Path(scratch)
-            # The summary goes first, since it marks the others as ours to replace.
-            for file in sorted(
-                Path(scratch).iterdir(), key=lambda f: f.name != _SUMMARY
-            ):
-                file.replace(folder / file.name)
+
+
+@contextmanager
+def _explained(folder: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise InputError(
             f"Cannot write to {folder} ({error.strerror}); close its files in other "
@@ -75,10 +88,33 @@ def staging(folder: Path, names: Iterable[str]) -> Iterator[Path]:
         ) from None
 
 
-def _holds_results(folder: Path) -> bool:
+def _publish(stage: Path, folder: Path, summary: Row) -> None:
+    files = (path for path in stage.rglob("*") if path.is_file())
+    names = [SUMMARY, *sorted(path.relative_to(stage).as_posix() for path in files)]
+    outdated = set(check_folder(folder, names)) - set(names)
+    kept = sorted(name for name in outdated if Path(name).suffix in _KEPT_SUFFIXES)
+    header = {
+        "program": "smrf_pymol",
+        "version": __version__,
+        "format_version": FORMAT_VERSION,
+    }
+    record = header | summary | {"files": names + kept}
+    write_files(stage, [(SUMMARY, json.dumps(record, indent=2) + "\n")])
+    for name in outdated.difference(kept):
+        (folder / name).unlink()
+    # The summary goes first, since it marks the others as ours to replace.
+    for name in names:
+        (folder / name).parent.mkdir(exist_ok=True)
+        (stage / name).replace(folder / name)
+
+
+def _earlier_results(folder: Path) -> list[str]:
+    """Return the files that lie in the folder and that its summary lists."""
     try:
-        return bool(
-            json.loads((folder / _SUMMARY).read_bytes())["program"] == "smrf_pymol"
-        )
+        summary = json.loads((folder / SUMMARY).read_bytes())
+        listed = set(summary["files"]) if summary["program"] == "smrf_pymol" else set()
     except (OSError, ValueError, KeyError, TypeError):
-        return False
+        return []
+    inside = [*folder.iterdir(), *folder.glob("subgroups/*")]
+    names = (path.relative_to(folder).as_posix() for path in inside if path.is_file())
+    return [name for name in names if name in listed]

@@ -10,7 +10,7 @@ from ..alignment.taxonomy import read_taxonomy
 from ..compute import Workers
 from ..structure.matching import search_chains
 from ..structure.model import Structure
-from .tables import Row
+from .tsv import Row
 
 
 def describe(path: Path, structure: Structure | None) -> Row:

@@ -1,25 +1,35 @@
-"""The rows of the result tables, and their text."""
+"""The folder of tables of an analysis."""
 
-import csv
-import io
-import math
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict
-from typing import Any
+from pathlib import Path
+
+import numpy as np
 
 from ..alignment.columns import coverage
 from ..result import Analysis
 from ..scales import SCALES
-from ..version import __version__
+from . import site_tables, text
+from .folder import SUMMARY, staging, write_files
+from .subgroup_tables import subgroup_files, subgroup_record
+from .tsv import Row, to_tsv
 
-Row = dict[str, Any]
 
-#: Of the folder of tables.
-FORMAT_VERSION = 1
+def save_tables(analysis: Analysis, folder: Path) -> list[Path]:
+    """Write the folder of tables, all or none, and return their paths."""
+    with staging(folder, summary_record(analysis)) as stage:
+        names = write_files(stage, table_files(analysis))
+    return [folder / name for name in (SUMMARY, *names)]
 
-#: Text that a spreadsheet would run. A residue number such as -3 or -1A is harmless.
-_FORMULA = re.compile(r"(?!-\d+[A-Za-z]?$)\s*[-=+@]")
+
+def table_files(analysis: Analysis) -> Iterator[tuple[str, str]]:
+    """Yield the name and text of each file but the summary."""
+    edges = np.argsort(-analysis.pair_z, kind="stable")
+    yield "residues.tsv", to_tsv(residue_rows(analysis))
+    yield "pairs.tsv", to_tsv(pair_rows(analysis, edges))
+    yield "mutations.tsv", to_tsv(site_tables.mutation_rows(analysis))
+    if analysis.member:
+        yield from subgroup_files(analysis.member.subgroups, analysis.member)
 
 
 def residue_rows(analysis: Analysis) -> list[Row]:
@@ -27,6 +37,8 @@ def residue_rows(analysis: Analysis) -> list[Row]:
     structure, match = analysis.structure, analysis.match
     scores = {name: analysis.scores(name).tolist() for name in SCALES}
     covered = coverage(analysis.field.counts).tolist()
+    sites = enumerate(analysis.prediction.sites, 1)
+    site_of = {node: number for number, site in sites for node in site.nodes}
     rows: dict[object, Row] = {}
     for chain in sorted(c for protein in match.proteins for c in protein.chains):
         for n in range(len(structure))[structure.chains[chain]]:
@@ -41,6 +53,8 @@ def residue_rows(analysis: Analysis) -> list[Row]:
                 "thin": int(analysis.thin[node]) if node >= 0 else None,
                 "low_plddt": int(analysis.doubtful[n]),
                 "segi": residue.segi,
+                "site_number": site_of.get(node),
+                "why": site_tables.reasons(analysis, node) if node >= 0 else None,
             }
             rows.setdefault(residue.key, row)
     return list(rows.values())
@@ -50,6 +64,7 @@ def pair_rows(analysis: Analysis, edges: Iterable[int]) -> list[Row]:
     """Return a row for each edge, with the first residues at which it occurs."""
     contacts, residues = analysis.contacts, analysis.structure.residues
     first, between = contacts.first(), analysis.between_chains()
+    kinds = analysis.edge_kinds()
     rows = []
     for edge in edges:
         i, j = (residues[n] for n in contacts.residues[first[edge]])
@@ -67,6 +82,7 @@ def pair_rows(analysis: Analysis, edges: Iterable[int]) -> list[Row]:
                 "resn_i": i.resn,
                 "resn_j": j.resn,
                 "between_chains": int(between[edge]),
+                "subgroups": str(kinds[edge]),
                 "segi_i": i.segi,
                 "segi_j": j.segi,
             }
@@ -77,10 +93,8 @@ def pair_rows(analysis: Analysis, edges: Iterable[int]) -> list[Row]:
 def summary_record(analysis: Analysis) -> Row:
     """Return what was analysed, with which options, and how the fit ended."""
     structure, source, field = analysis.structure, analysis.source, analysis.field
+    member = analysis.member
     return {
-        "program": "smrf_pymol",
-        "version": __version__,
-        "format_version": FORMAT_VERSION,
         "options": asdict(analysis.options),
         "seed": analysis.options.seed,
         "structure": {"name": structure.name, "sha256": structure.checksum()},
@@ -118,21 +132,8 @@ def summary_record(analysis: Analysis) -> Row:
         "objective": field.objective,
         "evaluations": field.evaluations,
         "converged": field.converged,
+        "weak_scores": analysis.prediction.weak,
+        "hierarchy": member and subgroup_record(member.subgroups, member),
+        "notes": text.notes(analysis),
+        "warnings": text.warnings(analysis),
     }
-
-
-def to_tsv(rows: Sequence[Row]) -> str:
-    """Return rows as tab-separated text, with empty cells for None and NaN."""
-    text = io.StringIO()
-    writer = csv.writer(text, delimiter="\t", lineterminator="\n")
-    writer.writerow(rows[0])
-    writer.writerows(map(_cell, row.values()) for row in rows)
-    return text.getvalue()
-
-
-def _cell(value: object) -> object:
-    if isinstance(value, float):
-        return "" if math.isnan(value) else f"{value:.6g}"
-    if isinstance(value, str) and _FORMULA.match(value):
-        return f"'{value}"
-    return value

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from ..result import Analysis
 from ..scales import DEFAULT_SCORE, DEFAULT_TOP
-
-_MOST_LISTED = 12
+from ..words import counted, listed
+from . import subgroup_text
 
 
 def summary(analysis: Analysis) -> list[str]:
@@ -24,21 +24,24 @@ def summary(analysis: Analysis) -> list[str]:
         f"Fitted {analysis.field.graph.nodes:,} columns on {len(between):,} contacts"
         + (f", {between.sum():,} of them between chains." if between.any() else "."),
         top_residues(analysis, DEFAULT_SCORE, DEFAULT_TOP),
+        _sites(analysis),
     ]
     for title, chosen in ("Top pairs", ~between), ("Between chains", between):
         if chosen[edges].any():
             lines.append(f"{title} (Z): {_pairs(analysis, edges[chosen[edges]][:5])}")
-    return [
-        *lines,
-        f"Next: smrf_color {name}, conservation | smrf_edges {name}, top=40 | "
-        f"smrf_save {name}, results/ | smrf_clear {name}",
-    ]
+    commands = ["smrf_why {}", "smrf_color {}, nw", "smrf_edges {}, top=40"]
+    if analysis.member:
+        lines.append(subgroup_text.lineage(analysis.member))
+        commands += ["smrf_lineage {}"] * (len(analysis.member.subgroups.hierarchy) > 1)
+    commands += ["smrf_save {}, results/", "smrf_clear {}"]
+    return [*lines, f"Next: {' | '.join(command.format(name) for command in commands)}"]
 
 
 def notes(analysis: Analysis) -> list[str]:
     """Return what was decided for the user, and what was left out."""
     source, options, structure = analysis.source, analysis.options, analysis.structure
-    lines = list(source.notes)
+    lines = [" ".join(source.notes)] if source.notes else []
+    lines += analysis.member.subgroups.notes if analysis.member else ()
     if source.alignments > 1:
         lines.append(
             f"The file holds {source.alignments} alignments; number "
@@ -46,17 +49,17 @@ def notes(analysis: Analysis) -> list[str]:
         )
     if left_out := source.rows - analysis.rows_used:
         lines.append(
-            f"Left out {_counted(left_out, 'row')} covering under "
+            f"Left out {counted(left_out, 'row')} covering under "
             f"{options.min_row_coverage:.0%} of the protein."
         )
     if thin := analysis.thin_residues():
         lines.append(
-            f"Not scored: {_counted(thin, 'residue')} that under "
+            f"Not scored: {counted(thin, 'residue')} that under "
             f"{options.min_column_coverage:.0%} of the rows cover."
         )
     if doubtful := int((analysis.doubtful & (analysis.match.nodes >= 0)).sum()):
         lines.append(
-            f"Read B-factors as pLDDT: no contacts for {_counted(doubtful, 'residue')} "
+            f"Read B-factors as pLDDT: no contacts for {counted(doubtful, 'residue')} "
             f"under {options.min_plddt:g} (predicted=no overrides this)."
         )
     matched = {chain for protein in analysis.match.proteins for chain in protein.chains}
@@ -84,7 +87,7 @@ def warnings(analysis: Analysis) -> list[str]:
         if paired < min(sizes[a], sizes[b]):
             lines.append(
                 f"chains {names(a)[0]} and {names(b)[0]} are paired in only "
-                f"{_counted(paired, 'row')}, so edges between them are "
+                f"{counted(paired, 'row')}, so edges between them are "
                 + ("unreliable." if paired > 1 else "left out.")
             )
     if not analysis.field.converged:
@@ -94,16 +97,36 @@ def warnings(analysis: Analysis) -> list[str]:
 
 def top_residues(analysis: Analysis, score: str, count: int) -> str:
     """Return a line that names the best residues by a score."""
-    residues = analysis.match.residue_of_node()[analysis.top_nodes(score, count)]
-    several = len(analysis.match.proteins) > 1
-    listed = _listed([_name(analysis, residue, several) for residue in residues])
-    return f"Top residues by {score}: {listed or 'none shown'}"
+    residues, values = analysis.match.residue_of_node(), analysis.node_scores(score)
+    digits = (
+        0 if score == "specificity" else 2 if score in analysis.prediction.scores else 1
+    )
+    names = [
+        f"{analysis.residue_name(residues[node])} {values[node]:.{digits}f}"
+        for node in analysis.top_nodes(score, count)
+    ]
+    return (
+        f"Top residues by {score}{weakness(analysis, score)}: {listed(names) or 'none'}"
+    )
+
+
+def weakness(analysis: Analysis, score: str) -> str:
+    """Return the words that follow a weak predictor's name wherever it is shown."""
+    return " (a weak predictor)" * (score in analysis.prediction.weak)
+
+
+def _sites(analysis: Analysis) -> str:
+    residues, sites = analysis.match.residue_of_node(), []
+    for number, site in enumerate(analysis.prediction.sites[:3], 1):
+        names = [analysis.residue_name(residues[node]) for node in site.nodes]
+        sites.append(f"site{number}: {listed(names, 6)}")
+    return f"Sites in 3D: {' | '.join(sites) or 'none stands out'}"
 
 
 def drawn_edges(analysis: Analysis, edges: NDArray[np.int64]) -> str:
     """Return a line that counts edges and names the strongest."""
     strongest = f"; strongest (Z): {_pairs(analysis, edges[:5])}" if len(edges) else "."
-    return f"Drew {_counted(len(edges), 'edge')}{strongest}"
+    return f"Drew {counted(len(edges), 'edge')}{strongest}"
 
 
 def _matched(analysis: Analysis, number: int) -> str:
@@ -121,9 +144,9 @@ def _matched(analysis: Analysis, number: int) -> str:
 
 def _pairs(analysis: Analysis, edges: NDArray[np.int64]) -> str:
     contacts = analysis.contacts
-    chains = analysis.between_chains() | (len(analysis.match.proteins) > 1)
+    between = analysis.between_chains()
     return ", ".join(
-        "-".join(_name(analysis, residue, chains[edge]) for residue in residues)
+        "-".join(analysis.residue_name(residue, between[edge]) for residue in residues)
         + f" {analysis.pair_z[edge]:.1f}"
         for edge, residues in zip(
             edges, contacts.residues[contacts.first()[edges]], strict=True
@@ -131,22 +154,5 @@ def _pairs(analysis: Analysis, edges: NDArray[np.int64]) -> str:
     )
 
 
-def _name(analysis: Analysis, residue: int, with_chain: bool) -> str:
-    structure = analysis.structure
-    chain = (
-        f"{structure.chain_name(structure.chain_of[residue])}/" if with_chain else ""
-    )
-    return chain + structure.label(residue)
-
-
 def _chains(names: Sequence[str]) -> str:
-    return f"chain{'s' * (len(names) > 1)} {_listed(names)}"
-
-
-def _listed(names: Sequence[str]) -> str:
-    rest = len(names) - _MOST_LISTED
-    return ", ".join(names[:_MOST_LISTED]) + (f" and {rest} more" if rest > 0 else "")
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * int(count != 1)}"
+    return f"chain{'s' * (len(names) > 1)} {listed(names)}"

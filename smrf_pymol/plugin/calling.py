@@ -3,7 +3,6 @@
 import functools
 import inspect
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
 from ..dependencies import explain_import_error, require_dependencies
@@ -67,11 +66,8 @@ def _bind(
     return call
 
 
-def to_path(cmd: Cmd, value: object) -> Path:
-    """Return a typed file name as a path, expanding ``~`` and variables if needed."""
-    text = unquote(value) if isinstance(value, str) else str(value)
-    try:
-        literal = Path(text).exists()
-    except (OSError, ValueError):
-        literal = False
-    return Path(text if literal else cmd.exp_path(text))
+def without_object(cmd: Cmd, obj: object, second: object) -> tuple[str, Any]:
+    """Return a command's first two arguments, if the object was left out or not."""
+    if not second and obj not in cmd.get_names():
+        return "", obj
+    return unquote(obj), second

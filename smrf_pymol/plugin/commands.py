@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..errors import InputError
-from ..options import Options, describe_options, number, one_of, unquote
+from ..options import Options, describe_options, expand_path, number, one_of, unquote
 from ..scales import DEFAULT_SCORE, DEFAULT_TOP, SCALES
+from ..words import listed
 from . import Cmd
-from .calling import command, to_path
+from .calling import command, without_object
 from .console import Console
 from .selections import is_selection
 from .state import Record
@@ -40,7 +41,8 @@ def smrf(
 
         Find the residues of a protein that matter, from its structure and an
         alignment of its family. Colours the residues, shows the best as labelled
-        sticks, and draws the strongest coevolving contacts. Returns the Analysis.
+        sticks, draws the strongest coevolving contacts, and finds the family's
+        subgroups. Returns the Analysis.
 
     USAGE
 
@@ -62,7 +64,8 @@ def smrf(
 
     SEE ALSO
 
-        smrf_color, smrf_edges, smrf_save, smrf_clear, smrf_demo
+        smrf_color, smrf_edges, smrf_why, smrf_mutate, smrf_tree, smrf_lineage,
+        smrf_save, smrf_clear, smrf_demo
     """
     from ..alignment.file import AlignmentFile
     from ..analysis import analyze
@@ -77,7 +80,7 @@ def smrf(
             "smrf needs an object and an alignment, with a comma between them, "
             "as in: smrf 3tgi, trypsins.a3m"
         )
-    path = to_path(_self, alignment)
+    path = expand_path(alignment)
     if str(path) in _self.get_names() and not is_selection(_self, obj):
         raise InputError(f"The object comes first; type: smrf {path}, {obj}")
 
@@ -139,6 +142,8 @@ def smrf_color(
     count = _count("top", top)
     record = Record.find(_self, obj)
     analysis = record.analysis()
+    if name == "specificity" and len(analysis.family().subgroups.hierarchy) < 2:
+        raise InputError("The family has no subgroups to score; try a lower min_size.")
     show_score(record, analysis, name, count)
     Console(quiet).say(text.top_residues(analysis, name, count))
     scored = zip(analysis.structure.residues, analysis.scores(name), strict=True)
@@ -146,7 +151,8 @@ def smrf_color(
 
 
 smrf_color.__doc__ = (smrf_color.__doc__ or "").format(
-    scores=", ".join(SCALES), top=DEFAULT_TOP
+    scores=textwrap.fill(", ".join(SCALES), 72, subsequent_indent=" " * 12),
+    top=DEFAULT_TOP,
 )
 
 
@@ -157,6 +163,7 @@ def smrf_edges(
     zmin: Any = None,
     around: str = "",
     separation: Any = None,
+    subgroups: Any = None,
     *,
     quiet: Any = 1,
     _self: Cmd = None,
@@ -169,7 +176,7 @@ def smrf_edges(
 
     USAGE
 
-        smrf_edges [ obj ] [, top [, zmin [, around [, separation ]]]]
+        smrf_edges [ obj ] [, top [, zmin [, around [, separation [, subgroups ]]]]]
 
     ARGUMENTS
 
@@ -178,6 +185,8 @@ def smrf_edges(
         zmin = draw only edges with at least this Z-score
         around = draw only edges that touch this selection
         separation = least distance in sequence within a chain (default: 6)
+        subgroups = "within" for edges that hold within the family's subgroups, or
+            "between" for those that merely reflect the split into subgroups
 
         With none of these, the last choice is drawn again.
 
@@ -192,7 +201,9 @@ def smrf_edges(
 
     record = Record.find(_self, unquote(obj))
     analysis = record.analysis()
-    choice = EdgeChoice.parse(record, analysis, top, zmin, around, separation)
+    choice = EdgeChoice.parse(
+        record, analysis, top, zmin, around, separation, subgroups
+    )
     edges = show_edges(record, analysis, choice)
     Console(quiet).say(text.drawn_edges(analysis, edges))
     return tables.pair_rows(analysis, edges)
@@ -220,16 +231,15 @@ def smrf_save(
 
         smrf_save 3tgi, results/
     """
-    from ..export.folder import save_tables
+    from ..export.tables import save_tables
 
-    if not path and obj not in _self.get_names():
-        obj, path = "", obj
+    obj, path = without_object(_self, obj, path)
     if not path:
         raise InputError("smrf_save needs a folder, as in: smrf_save 3tgi, results/")
-    analysis = Record.find(_self, unquote(obj)).analysis()
-    folder = to_path(_self, path)
+    analysis = Record.find(_self, obj).analysis()
+    folder = expand_path(path)
     files = save_tables(analysis, folder)
-    Console(quiet).say(f"Wrote {', '.join(f.name for f in files)} to {folder}")
+    Console(quiet).say(f"Wrote {listed([file.name for file in files], 9)} to {folder}")
     return files
 
 

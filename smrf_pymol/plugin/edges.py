@@ -7,13 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..errors import InputError
-from ..options import number, unquote
+from ..options import number, one_of, unquote
 from ..result import LEAST_SEPARATION, Analysis
 from . import palette
 from .atoms import positions
 from .markers import Marker, load_markers
-from .selections import checked
 from .state import Record
 
 #: The Z-scores of the thinnest, palest edge and of the thickest, deepest one.
@@ -31,6 +29,7 @@ class EdgeChoice:
     zmin: float | None = None
     around: tuple[int, ...] | None = None
     separation: int = LEAST_SEPARATION
+    subgroups: str | None = None
 
     @classmethod
     def parse(
@@ -41,6 +40,7 @@ class EdgeChoice:
         zmin: Any,
         around: str,
         separation: Any,
+        subgroups: Any,
     ) -> "EdgeChoice | None":
         """Check a user's arguments. Return None if there are none."""
         given: dict[str, Any] = {}
@@ -50,14 +50,10 @@ class EdgeChoice:
         if zmin is not None:
             given["zmin"] = number(-1000, 1000)("zmin", zmin)
         if around := unquote(around):
-            near = record.residues(checked(record.cmd, around))
-            residues = enumerate(analysis.structure.residues)
-            given["around"] = tuple(n for n, r in residues if r[1:] in near)
-            if not given["around"]:
-                raise InputError(
-                    f"around={around} holds no analysed residue; for those near a "
-                    f"ligand, use: around=polymer within 5 of ({around})"
-                )
+            given["around"] = tuple(record.selected(around))
+        if subgroups is not None:
+            given["subgroups"] = one_of(["within", "between"])("subgroups", subgroups)
+            analysis.family()
         return cls(**given) if given else None
 
     def edges(self, analysis: Analysis) -> NDArray[np.int64]:
@@ -66,6 +62,8 @@ class EdgeChoice:
         if self.around is not None:
             nodes = analysis.match.nodes[list(self.around)]
             edges = edges[np.isin(analysis.contacts.edges[edges], nodes).any(axis=1)]
+        if self.subgroups is not None:
+            edges = edges[analysis.edge_kinds()[edges] == self.subgroups]
         if self.zmin is not None:
             edges = edges[analysis.pair_z[edges] >= self.zmin]
         if self.top is None and self.zmin is None and self.around is None:

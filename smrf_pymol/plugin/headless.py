@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from ..export.folder import TABLE_NAMES, check_folder, staging, write_tables
+from ..export.folder import SUMMARY, check_folder, staging, write_files
+from ..export.tables import summary_record, table_files
 from ..options import Options
 from ..structure.model import Structure
 from . import Cmd
@@ -33,14 +34,14 @@ def run(
 ) -> None:
     """Analyse a structure file, and write its tables, session and picture."""
     Options.parse(options)
-    check_folder(folder, [*TABLE_NAMES, _SESSION, _IMAGE])
+    check_folder(folder, [SUMMARY, "residues.tsv", "pairs.tsv", _SESSION])
     with _pymol() as cmd, loaded(cmd, structure) as name:
         selection = name if chains is None else _select_chains(cmd, name, chains)
         analysis = smrf(selection, alignment, quiet=quiet, _self=cmd, **options)
         record = Record.find(cmd, name)
         present(record)
-        with staging(folder, [*TABLE_NAMES, _SESSION, _IMAGE]) as stage:
-            write_tables(analysis, stage)
+        with staging(folder, summary_record(analysis)) as stage:
+            write_files(stage, table_files(analysis))
             cmd.save(str(stage / _SESSION))
             if image:
                 (stage / _IMAGE).write_bytes(render(record))

@@ -11,6 +11,13 @@ EDGES = (0x8FD3EE, 0x4A9BE0, 0x1F5FC9)
 #: The bit by which PyMOL tells a colour's value from an index into its named colours.
 _DIRECT = 0x40000000
 UNSCORED = _DIRECT | 0x9A9A9A
+#: For the levels of a lineage, from the root down: Okabe and Ito's colours.
+LEVELS = tuple(
+    _DIRECT | colour
+    for colour in (0xF0E442, 0xD55E00, 0x0072B2, 0x009E73, 0xCC79A7, 0x56B4E9, 0xE69F00)
+)
+#: For the residues that are in no pattern.
+PLAIN = _DIRECT | 0xE8E6E0
 
 
 def colours(ramp: tuple[int, ...], fractions: ArrayLike) -> NDArray[np.int64]:

@@ -46,13 +46,13 @@ def present(record: Record) -> None:
     sites = structure.beta[record.data["labelled"]]
     rotation = _best_rotation(structure.alpha, structure.alpha[matched], sites)
     _frame(cmd, rotation, atoms)
-    annotate(record, analysis)
+    annotate(record)
 
 
 def render(record: Record) -> bytes:
     """Ray-trace the scene on white, and return it as a PNG image."""
     cmd = record.cmd
-    annotate(record, record.analysis(), in_front=True)
+    annotate(record, in_front=True)
     cmd.bg_color("white")
     settings = {
         "ray_opaque_background": 1,

@@ -5,33 +5,56 @@ from contextlib import contextmanager
 from dataclasses import asdict
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
+from ..errors import InputError
+from ..export.text import weakness
+from ..lineage import Level, Member
 from ..result import Analysis
 from ..scales import DEFAULT_SCORE, DEFAULT_TOP, SCALES
+from ..words import listed
 from . import Cmd, look, palette
 from .edges import STRONG, WEAK, EdgeChoice, draw_edges
 from .labels import draw_labels
 from .legend import Entry, draw_legend
+from .levels import paint_lineage, select_lineage
+from .selections import ResidueKey
 from .state import Record
+
+#: Sites beyond this many get no named selection.
+_MOST_SITES = 9
 
 
 def show_analysis(cmd: Cmd, analysis: Analysis) -> None:
     """Draw a new analysis in place of the object's last one."""
     with _in_one_frame(cmd):
-        for record in Record.every(cmd):
-            if record.object() in (analysis.structure.name, None):
-                _remove(record)
-        record = Record.create(cmd, analysis)
+        record = _replace_record(cmd, analysis)
+        for number, site in enumerate(analysis.prediction.sites[:_MOST_SITES], 1):
+            record.select("sites", f"site{number}", _keys(analysis, site.nodes))
+        if analysis.member:
+            select_lineage(record, analysis.member, analysis.member.node)
         _paint(record, analysis, DEFAULT_SCORE, DEFAULT_TOP)
         show_edges(record, analysis, EdgeChoice())
+
+
+def show_lineage(
+    cmd: Cmd, record: Record | None, member: Member, node: int
+) -> list[Level]:
+    """Paint each level of a lineage. Without a record, `member` is a relative."""
+    with _in_one_frame(cmd):
+        record = record or _replace_record(cmd, member)
+        levels = paint_lineage(record, member, node)
+        # The edges would compete with the levels' colours.
+        record.erase("edges")
+        annotate(record)
+    return levels
 
 
 def show_score(record: Record, analysis: Analysis, score: str, top: int) -> None:
     """Colour by a score, and single out the `top` residues."""
     with _in_one_frame(record.cmd):
         _paint(record, analysis, score, top)
-        annotate(record, analysis)
+        show_edges(record, analysis, None)
 
 
 def show_edges(
@@ -43,29 +66,28 @@ def show_edges(
     record.data["edges"] = asdict(choice)
     with _in_one_frame(record.cmd):
         draw_edges(record, analysis, edges)
-        annotate(record, analysis)
+        annotate(record)
     return edges
 
 
-def annotate(record: Record, analysis: Analysis, in_front: bool = False) -> None:
+def annotate(record: Record, in_front: bool = False) -> None:
     """Draw the labels, for the present view, and the legend."""
-    draw_labels(record, analysis.structure, record.data["labelled"], in_front)
-    scale = SCALES[record.data["score"]]
-    entries = [Entry.ramp(scale.title, palette.RESIDUES, scale.low, scale.high)]
+    draw_labels(record, record.result().structure, record.data["labelled"], in_front)
+    entries = [Entry(*entry) for entry in record.data["legend"]]
     if "edges" in record.data["drawn"]:
         title = "Coevolving contacts (Z-score)"
         entries.append(Entry.ramp(title, palette.EDGES, WEAK, STRONG))
-    if np.isnan(analysis.scores(record.data["score"])).any():
-        entries.append(Entry("Not scored", [palette.UNSCORED]))
-    draw_legend(record, entries)
+    draw_legend(record, sorted(entries, key=lambda entry: not entry.low))
 
 
 def clear(cmd: Cmd, obj: str) -> list[str]:
     """Remove analyses, and drawings whose object is gone. Return the objects' names."""
     records = Record.matching(cmd, obj)
-    if len(records) > 1 and not obj:
-        Record.find(cmd, obj)
     names = [str(record.object()) for record in records]
+    if len(names) > 1 and not obj:
+        raise InputError(
+            f"Several objects are painted; name one of {listed(names)}, or all."
+        )
     with _in_one_frame(cmd):
         for record in Record.every(cmd):
             if record.object() in (*names, None):
@@ -78,20 +100,37 @@ def _remove(record: Record) -> None:
     record.forget()
 
 
+def _replace_record(cmd: Cmd, result: Analysis | Member) -> Record:
+    for record in Record.every(cmd):
+        if record.object() in (result.structure.name, None):
+            _remove(record)
+    return Record.create(cmd, result)
+
+
 def _paint(record: Record, analysis: Analysis, score: str, top: int) -> None:
-    scale = SCALES[score]
+    scale, values = SCALES[score], analysis.scores(score)
     keys = [residue.key for residue in analysis.structure.residues]
-    fractions = (analysis.scores(score) - scale.low) / (scale.high - scale.low)
-    colours = palette.colours(palette.RESIDUES, fractions).tolist()
-    look.paint(record, dict(zip(keys, colours, strict=True)), palette.UNSCORED)
+    colours = palette.colours(
+        palette.RESIDUES, (values - scale.low) / (scale.high - scale.low)
+    )
+    look.paint(record, dict(zip(keys, colours.tolist(), strict=True)), palette.UNSCORED)
 
     nodes = analysis.top_nodes(score, top)
-    best = {keys[n] for n in np.flatnonzero(np.isin(analysis.match.nodes, nodes))}
-    look.show_sticks(record, best)
+    look.show_sticks(record, _keys(analysis, nodes))
     record.erase("top")
-    record.select("top", "top", best)
-    record.data["score"] = score
+    record.select("top", "top", _keys(analysis, nodes))
     record.data["labelled"] = analysis.match.residue_of_node()[nodes].tolist()
+    title = scale.title + weakness(analysis, score)
+    entries = [Entry.ramp(title, palette.RESIDUES, scale.low, scale.high)]
+    if np.isnan(values).any():
+        entries.append(Entry("Not scored", [palette.UNSCORED]))
+    record.data["legend"] = [tuple(entry) for entry in entries]
+
+
+def _keys(analysis: Analysis, nodes: ArrayLike) -> set[ResidueKey]:
+    """Return the residues of these nodes, in every copy."""
+    chosen = np.flatnonzero(np.isin(analysis.match.nodes, nodes))
+    return {analysis.structure.residues[residue].key for residue in chosen}
 
 
 @contextmanager

@@ -7,13 +7,14 @@ anchor follows a renamed object, empties when the object is deleted, and is save
 
 import uuid
 from collections.abc import Collection
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from ..errors import InputError
 from . import Cmd
 from .selections import ResidueKey, checked, select_residues
 
 if TYPE_CHECKING:
+    from ..lineage import Member
     from ..result import Analysis
 
 #: Of the records in a session. They hold only built-in types, so that the session also
@@ -30,10 +31,10 @@ class Record:
         self.data: dict[str, Any] = _stored(cmd)[anchor]
 
     @classmethod
-    def create(cls, cmd: Cmd, analysis: "Analysis") -> "Record":
-        """Start the record of a new analysis."""
+    def create(cls, cmd: Cmd, result: "Analysis | Member") -> "Record":
+        """Start the record of an analysis, or of a relative of an analysed protein."""
         anchor = f"_smrf_{uuid.uuid4().hex[:12]}"
-        structure = analysis.structure
+        structure = result.structure
         select_residues(
             cmd, anchor, structure.name, [r.key for r in structure.residues]
         )
@@ -41,21 +42,22 @@ class Record:
         cmd.group(group)
         _stored(cmd)[anchor] = {
             "group": group,
+            "analysed": hasattr(result, "field"),
             "drawn": {},  # The names of the drawings of each layer.
             "atoms": {},  # These three log changes of look.
             "object": {},
             "overrides": {},
         }
-        _analyses(cmd)[anchor] = analysis
+        _results(cmd)[anchor] = result
         record = cls(cmd, anchor)
-        record.data["residues"] = sorted(record.residues(anchor))
+        record.data["residues"] = sorted(record._residues(anchor))
         return record
 
     @classmethod
     def every(cls, cmd: Cmd) -> list["Record"]:
         """Return the records of this scene, with those of deleted objects."""
         stored, names = _stored(cmd), cmd.get_names("selections")
-        for memory in (stored, _analyses(cmd)):
+        for memory in (stored, _results(cmd)):
             for anchor in [a for a in memory if a not in names or a not in stored]:
                 del memory[anchor]
         return [cls(cmd, anchor) for anchor in stored]
@@ -68,8 +70,8 @@ class Record:
 
     @classmethod
     def find(cls, cmd: Cmd, obj: str) -> "Record":
-        """Return the one record that the user means."""
-        records = cls.matching(cmd, obj)
+        """Return the record of the one analysis that the user means."""
+        records = [r for r in cls.matching(cmd, obj) if r.data["analysed"]]
         if not records:
             raise InputError(
                 f"{obj or 'Nothing'} has {'not ' * bool(obj)}been analysed; first run: "
@@ -85,17 +87,32 @@ class Record:
         names = self.cmd.get_object_list(self.anchor)
         return str(names[0]) if names else None
 
-    def analysis(self) -> "Analysis":
-        """Return the analysis, if it still describes the object."""
-        analysis: Analysis | None = _analyses(self.cmd).get(self.anchor)
+    def result(self) -> "Analysis | Member":
+        """Return what was found about the object, if it still describes it."""
+        result: Analysis | Member | None = _results(self.cmd).get(self.anchor)
         again = f"run smrf on {self.object()} again."
-        if analysis is None:
+        if result is None:
             raise InputError(f"A saved session keeps the picture only; {again}")
-        if not self.residues(self.anchor) <= set(self.data["residues"]):
+        if not self._residues(self.anchor) <= set(self.data["residues"]):
             raise InputError(f"Residues were renumbered or renamed; {again}")
-        return analysis
+        return result
 
-    def residues(self, selection: str) -> set[tuple[str, str, str, str]]:
+    def analysis(self) -> "Analysis":
+        """Return the `result` of a record that `find` gave."""
+        return cast("Analysis", self.result())
+
+    def selected(self, selection: str) -> list[int]:
+        """Return the places in the structure of the residues in a user's selection."""
+        chosen = self._residues(checked(self.cmd, selection))
+        residues = enumerate(self.result().structure.residues)
+        if found := [number for number, residue in residues if residue[1:] in chosen]:
+            return found
+        raise InputError(
+            f"{selection} holds no analysed residue; for those near a ligand, use: "
+            f"polymer within 5 of ({selection})"
+        )
+
+    def _residues(self, selection: str) -> set[tuple[str, str, str, str]]:
         """Return the segment, chain, number and type of the selected residues."""
         found: set[tuple[str, str, str, str]] = set()
         self.cmd.iterate(
@@ -137,7 +154,7 @@ class Record:
         self._delete(self.data["group"])
         self.cmd.delete(self.anchor)
         del _stored(self.cmd)[self.anchor]
-        _analyses(self.cmd).pop(self.anchor, None)
+        _results(self.cmd).pop(self.anchor, None)
 
     def _delete(self, name: str) -> None:
         """Delete exactly this name, and nothing that the user put in our group."""
@@ -166,6 +183,6 @@ def _stored(cmd: Cmd) -> dict[str, Any]:
     return records
 
 
-def _analyses(cmd: Cmd) -> dict[str, Any]:
-    analyses: dict[str, Any] = vars(cmd._pymol).setdefault("_smrf_analyses", {})
-    return analyses
+def _results(cmd: Cmd) -> dict[str, Any]:
+    results: dict[str, Any] = vars(cmd._pymol).setdefault("_smrf_results", {})
+    return results

@@ -159,7 +159,7 @@ def _search_profile(alignment: Alignment, hits: list[ChainHit]) -> None:
         free = free[(free < columns.min()) | (free > columns.max())]
         if len(free) < _LEAST_PARTNER:
             return
-    _check_width(len(profile.columns))
+    check_width(len(profile.columns))
     pairings = profile.align([hit.codes for hit in strangers])
     for hit, pairing in zip(strangers, pairings, strict=True):
         if pairing is not None:
@@ -193,7 +193,7 @@ def _assemble(
 
     owned = np.flatnonzero(owner >= 0)
     modelled = np.union1d(owned, _query_columns(alignment, leaders))
-    _check_width(len(modelled))
+    check_width(len(modelled))
     nearest = np.searchsorted((owned[1:] + owned[:-1]) / 2, modelled)
     order = np.argsort([min(chains) for chains in members])
     return Match(
@@ -244,7 +244,8 @@ def _query_columns(alignment: Alignment, leaders: list[ChainHit]) -> NDArray[np.
     return np.flatnonzero((alignment.codes[rows] != GAP).any(axis=0))
 
 
-def _check_width(columns: int) -> None:
+def check_width(columns: int) -> None:
+    """Refuse more columns than can be modelled."""
     if columns > MOST_COLUMNS:
         raise InputError(
             f"has {columns:,} columns to model, over the limit of {MOST_COLUMNS:,}; "

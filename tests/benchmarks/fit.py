@@ -18,7 +18,8 @@ from pathlib import Path
 import numpy as np
 from pymol import cmd
 
-sys.path[:0] = map(str, Path(__file__).resolve().parents[1:3])
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 
 from datasets import DATA, entry_files
 from helpers import write_fasta

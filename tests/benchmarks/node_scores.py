@@ -12,7 +12,8 @@ from pathlib import Path
 import numpy as np
 from scipy.stats import mannwhitneyu
 
-sys.path[:0] = map(str, Path(__file__).resolve().parents[1:3])
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 
 from datasets import DATA, analyse_entry, read_tsv
 from helpers import correlation

@@ -50,10 +50,8 @@ def test_palettes_darken_evenly(ramp):
     assert 0.75 * max(steps) < min(steps)
 
 
-@pytest.mark.parametrize("score", SCALES)
+@pytest.mark.parametrize("score", [name for name in SCALES if name != "specificity"])
 def test_higher_scores_are_darker_and_unscored_residues_grey(trypsin, analysis, score):
-    if score not in analysis.column_scores:
-        pytest.skip("needs the hierarchy")
     returned = smrf_color("3tgi", score, _self=trypsin)
     colours = np.array(atom_values(trypsin, "3tgi and guide", "color"))
     values = analysis.scores(score)

@@ -7,6 +7,7 @@ from pymol import CmdException
 
 from smrf_pymol import smrf
 from smrf_pymol.export import text
+from smrf_pymol.scales import SCALES
 
 QUERY, *OTHERS = trypsin_rows()
 IN_ORDER = list(range(1, 224))
@@ -134,7 +135,7 @@ def test_fragments_are_left_out_and_counted(run):
 def test_thin_columns_are_marked_and_never_top_sites(run):
     result = run([QUERY, *(row[:20] + "-" * 8 + row[28:] for row in OTHERS)])
     assert result.thin[20:28].all()
-    for score in result.column_scores:
+    for score in SCALES:
         assert np.isnan(result.scores(score)[20:28]).all()
     assert not result.thin[result.contacts.edges[result.ranked_edges()]].any()
 

@@ -3,8 +3,9 @@
 from collections import Counter
 
 from ...errors import InputError
+from ...words import counted
 from ..alphabet import CODE_TABLE, INVALID
-from .rows import A3M_LIKE, INSERTED, Rows, as_text, counted
+from .rows import A3M_LIKE, INSERTED, Rows, as_text
 
 NO_SEQUENCES = "holds no sequences; check the step that wrote it"
 REFETCH = "fetch or write the file again"

@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from ...errors import InputError
+from ...words import counted
 from .blocks import numbered_lines
 from .fasta import read_fasta
 from .faults import REFETCH
 from .limits import check_size
-from .rows import Rows, as_text, counted, squeeze
+from .rows import Rows, as_text, squeeze
 
 
 def read_alphafold(text: bytes, start: int) -> list[Rows]:

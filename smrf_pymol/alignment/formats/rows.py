@@ -6,6 +6,8 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from ...words import counted
+
 #: What belongs to no column in an a3m file.
 INSERTED = string.ascii_lowercase.encode() + b"."
 #: The formats whose rows may differ in length by their insertions.
@@ -109,8 +111,3 @@ def squeeze(text: bytes) -> bytes:
 def skipped_title(lines: int) -> list[str]:
     """Return the note, if one is due, for lines above the alignment."""
     return [f"Skipped {counted(lines, 'line')} above the alignment."] if lines else []
-
-
-def counted(count: int, noun: str) -> str:
-    """Return a number with its noun: '1 row', '2 rows'."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,137 @@
+"""The files that describe a hierarchy."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from ..alignment.file import AlignmentFile
+from ..alignment.writing import a3m_records
+from ..hierarchy.newick import newick
+from ..lineage import Member
+from ..options import HIERARCHY_OPTIONS, Options
+from ..subgroups import Indices, Subgroups
+from .contrast import contrast_page
+from .folder import staging, write_files
+from .tsv import Row, to_tsv
+
+
+def save_subgroups(
+    subgroups: Subgroups, source: AlignmentFile, options: Options, folder: Path
+) -> None:
+    """Write the folder of a hierarchy that has no structure."""
+    hierarchy = subgroups.hierarchy
+    summary = {
+        "options": {name: getattr(options, name) for name in HIERARCHY_OPTIONS},
+        "seed": options.seed,
+        "alignment": {"name": source.name, "sha256": source.checksum},
+        "sequences": subgroups.alignment.rows,
+        "effective_sequences": float(hierarchy.weights.sum()),
+        "hierarchy": subgroup_record(subgroups, None),
+        "notes": [*subgroups.alignment.notes, *subgroups.notes],
+    }
+    columns = zip(
+        subgroups.numbers.tolist(), hierarchy.specificity.tolist(), strict=True
+    )
+    rows = [{"column": number, "specificity": value} for number, value in columns]
+    with staging(folder, summary) as stage:
+        write_files(stage, subgroup_files(subgroups, None))
+        write_files(stage, [("columns.tsv", to_tsv(rows))])
+
+
+def subgroup_files(
+    subgroups: Subgroups, member: Member | None
+) -> Iterator[tuple[str, str]]:
+    """Yield the name and text of each file. `member` adds the structure's numbers."""
+    hierarchy, alignment = subgroups.hierarchy, subgroups.alignment
+    nodes = subgroups.node_of_rows().tolist()
+    sequences = [
+        {
+            "row": row + 1,
+            "name": alignment.name(row),
+            "node": node if node >= 0 else None,
+        }
+        for row, node in enumerate(nodes)
+    ]
+    yield "sequences.tsv", to_tsv(sequences)
+    node_columns = ("node", "parent", "size", "pattern", "support")
+    yield "nodes.tsv", to_tsv(node_rows(subgroups, member), node_columns)
+    if not len(hierarchy):
+        return
+    yield "patterns.tsv", to_tsv(pattern_rows(subgroups, member), ("node", "column"))
+    labels = [f"node{n} {name}".strip() for n, name in enumerate(subgroups.names)]
+    yield "tree.nwk", newick(hierarchy.parents, labels).rstrip() + "\n"
+    node, row = (member.node, member.row) if member else (nodes[0], 0)
+    yield "contrast.html", contrast_page(subgroups, max(node, 0), row, member)
+    records = a3m_records(alignment) if len(hierarchy) > 1 else []
+    for node in range(1, len(hierarchy)):
+        rows = subgroups.rows[hierarchy.members(node)]
+        yield f"subgroups/node{node}.a3m", "".join(records[row] for row in rows)
+
+
+def node_rows(subgroups: Subgroups, member: Member | None) -> list[Row]:
+    """Return a row for each node. A pattern reads ``171:D 203:ST``, best first."""
+    hierarchy, check = subgroups.hierarchy, subgroups.phylum_check
+    lineage = hierarchy.lineage(member.node) if member else []
+    rows = []
+    for node, pattern in enumerate(hierarchy.patterns):
+        columns = zip(subgroups.numbers[pattern.columns], pattern.residues, strict=True)
+        row = {
+            "node": node,
+            "parent": int(hierarchy.parents[node]) if node else None,
+            "size": int(hierarchy.sizes[node]),
+            "pattern": " ".join(f"{column}:{letters}" for column, letters in columns),
+            "support": float(hierarchy.support[node]),
+            "name": subgroups.names[node],
+            "phyla": int(check.phyla[node]) if check else None,
+        }
+        if member:
+            row["in_lineage"] = int(node in lineage)
+            row["cluster_p"] = member.level(node).cluster.p
+        rows.append(row)
+    return rows
+
+
+def pattern_rows(subgroups: Subgroups, member: Member | None) -> list[Row]:
+    """Return a row for each column of each node's pattern."""
+    check, rows = subgroups.phylum_check, []
+    for node, pattern in enumerate(subgroups.hierarchy.patterns):
+        for n, column in enumerate(pattern.columns):
+            row: Row = {"node": node, "column": int(subgroups.numbers[column])}
+            if member:
+                number = member.residues[column]
+                residue = member.structure.residues[number]
+                for key in ("chain", "resi", "resn"):
+                    row[key] = getattr(residue, key) if number >= 0 else None
+            rows.append(
+                row
+                | {
+                    "residues": pattern.residues[n],
+                    "score": float(pattern.scores[n]),
+                    "support": float(pattern.support[n]),
+                    "foreground": float(pattern.foreground[n]),
+                    "background": float(pattern.background[n]),
+                    "cross_phylum": int(check.cross_phylum[node][n]) if check else None,
+                }
+            )
+    return rows
+
+
+def subgroup_record(subgroups: Subgroups, member: Member | None) -> Row:
+    """Return the hierarchy's part of the summary."""
+    hierarchy = subgroups.hierarchy
+    record = {
+        "nodes": len(hierarchy),
+        "min_size": hierarchy.min_size,
+        "rejected": int((hierarchy.nodes < 0).sum()),
+        "columns": len(subgroups.columns),
+        "phyla_checked": subgroups.phylum_check is not None,
+        "specificity_columns": subgroups.numbers[_outstanding(subgroups)].tolist(),
+    }
+    return record | ({"lineage": hierarchy.lineage(member.node)} if member else {})
+
+
+def _outstanding(subgroups: Subgroups) -> Indices:
+    """Return the columns whose specificity is over two deviations above the mean."""
+    values = np.nan_to_num(subgroups.hierarchy.specificity)
+    return np.flatnonzero(values > values.mean() + 2 * values.std())

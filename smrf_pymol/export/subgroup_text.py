@@ -1,0 +1,84 @@
+"""A hierarchy in lines for the console."""
+
+import math
+
+from ..lineage import Level, Member
+from ..subgroups import Subgroups
+from ..words import counted, listed
+
+_SHOWN = 5
+
+
+def overview(subgroups: Subgroups) -> str:
+    """Return a line on the size of the hierarchy."""
+    hierarchy = subgroups.hierarchy
+    if not len(hierarchy):
+        return "Hierarchy: none, as the rows share too little to be one family."
+    rejected = int((hierarchy.nodes < 0).sum())
+    return (
+        f"Hierarchy: {counted(len(hierarchy) - 1, 'subgroup')}"
+        + (f"; {counted(rejected, 'row')} rejected as unrelated" if rejected else "")
+        + "."
+    )
+
+
+def lineage(member: Member) -> str:
+    """Return the overview, and the nodes that hold a structure."""
+    subgroups = member.subgroups
+    if len(subgroups.hierarchy) < 2:
+        return overview(subgroups)
+    if member.node <= 0:
+        return f"{overview(subgroups)} {member.structure.name} is in none of them."
+    steps = (
+        f"{subgroups.title(node)}, {subgroups.hierarchy.sizes[node]:,} rows"
+        for node in subgroups.hierarchy.lineage(member.node)[1:]
+    )
+    return f"{overview(subgroups)} Lineage: {' > '.join(steps)}."
+
+
+def tree(subgroups: Subgroups, member: Member | None) -> list[str]:
+    """Return a line for each node, indented by its depth."""
+    hierarchy, check = subgroups.hierarchy, subgroups.phylum_check
+    marked = hierarchy.lineage(member.node) if member else []
+    lines = [overview(subgroups)]
+    for node, depth in enumerate(hierarchy.depths.tolist()):
+        facts = [counted(hierarchy.sizes[node], "row")]
+        if node and not math.isnan(hierarchy.support[node]):
+            facts.append(f"support {hierarchy.support[node]:.0%}")
+        if check and check.phyla[node] == 1:
+            facts.append("one phylum")
+        lines.append(
+            f"{'*' if node in marked else ' '} {'|  ' * depth}{subgroups.title(node)}: "
+            f"{', '.join(facts)}; {_pattern(subgroups, node, member)}"
+        )
+    key = ["* marks the lineage"] * bool(marked)
+    key.append("patterns are by " + ("residue number" if member else "column"))
+    key += ["no phyla are known, so patterns were not checked across them"] * (
+        not check
+    )
+    return [*lines, f"({'; '.join(key)}.)"] if len(hierarchy) else lines
+
+
+def level(member: Member, shown: Level) -> str:
+    """Return a line on one level's residues. Those that break the pattern are in ()."""
+    labels = [
+        member.structure.label(residue)
+        if matches
+        else f"({member.structure.label(residue)})"
+        for residue, matches in zip(shown.residues, shown.matches, strict=True)
+    ]
+    return (
+        f"{member.subgroups.title(shown.node)}: {listed(labels) or 'no residues'}; "
+        f"3D clustering p = {shown.cluster.p:.1g}"
+    )
+
+
+def _pattern(subgroups: Subgroups, node: int, member: Member | None) -> str:
+    pattern, words = subgroups.hierarchy.patterns[node], []
+    for column, letters in zip(pattern.columns, pattern.residues, strict=True):
+        shown = letters if len(letters) == 1 else f"[{letters}]"
+        if member is None:
+            words.append(f"{shown}{subgroups.numbers[column]}")
+        elif (residue := member.residues[column]) >= 0:
+            words.append(shown + member.structure.residues[residue].resi)
+    return " ".join(words[:_SHOWN]) or "no pattern"

@@ -1,0 +1,110 @@
+"""A family's subgroups as seen from one structure."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from .alignment.alphabet import AMINO_ACIDS, GAP, LETTERS
+from .alignment.columns import Table
+from .hierarchy.spatial import Cluster, clustering, residue_distances
+from .structure.matching import Match
+from .structure.model import Structure
+from .subgroups import Indices, Subgroups
+
+_BACKBONE = ("N", "CA", "C", "O", "OXT")
+
+
+class Level(NamedTuple):
+    """A node's pattern on a structure.
+
+    Attributes
+    ----------
+    node
+        In the hierarchy.
+    residues
+        The first residue at each resolved pattern column, best first.
+    matches
+        Whether each of them is of a type that the pattern allows.
+    cluster
+        How tightly they lie together.
+    """
+
+    node: int
+    residues: tuple[int, ...]
+    matches: tuple[bool, ...]
+    cluster: Cluster
+
+
+@dataclass(frozen=True, eq=False)
+class Member:
+    """A structure that has been matched to the alignment of `subgroups`."""
+
+    subgroups: Subgroups
+    structure: Structure
+    match: Match
+
+    @cached_property
+    def places(self) -> Indices:
+        """For each residue, its place among the hierarchy's columns, or -1."""
+        places = np.full(self.subgroups.alignment.columns + 1, -1)
+        places[self.subgroups.columns] = np.arange(len(self.subgroups.columns))
+        return places[np.append(self.match.columns, -1)[self.match.nodes]]
+
+    @cached_property
+    def residues(self) -> Indices:
+        """For each of the hierarchy's columns, its first residue, or -1."""
+        residues = np.full(len(self.subgroups.columns) + 1, -1)
+        residues[self.places[::-1]] = np.arange(len(self.places))[::-1]
+        return residues[:-1]
+
+    @cached_property
+    def node(self) -> int:
+        """The deepest node that holds the structure's own sequence, or -1."""
+        hierarchy = self.subgroups.hierarchy
+        row = np.where(self.residues < 0, GAP, self.structure.codes[self.residues])
+        return hierarchy.place(row.astype(np.uint8)) if len(hierarchy) else -1
+
+    @property
+    def row(self) -> int:
+        """The alignment's row that is most like the structure."""
+        node = self.match.nodes[self.residues.max()]
+        return self.match.proteins[self.match.protein_of_node[node]].row
+
+    def level(self, node: int) -> Level:
+        """Put a node's pattern on the structure."""
+        pattern = self.subgroups.hierarchy.patterns[node]
+        found = [
+            (int(residue), LETTERS[self.structure.codes[residue]] in letters)
+            for residue, letters in zip(
+                self.residues[pattern.columns], pattern.residues, strict=True
+            )
+            if residue >= 0
+        ]
+        residues, matches = zip(*found, strict=True) if found else ((), ())
+        return Level(
+            node, residues, matches, clustering(self._distances, pattern.columns)
+        )
+
+    def levels(self, node: int) -> list[Level]:
+        """Return the levels from the root down to a node."""
+        return [self.level(n) for n in self.subgroups.hierarchy.lineage(node)]
+
+    @cached_property
+    def _distances(self) -> Table:
+        """Between the side chains of the hierarchy's columns, within one copy."""
+        structure = self.structure
+        chains = structure.chain_of[self.places >= 0]
+        own = (self.places >= 0) & (structure.chain_of == np.bincount(chains).argmax())
+        side = own[structure.atom_residues] & ~np.isin(structure.atom_names, _BACKBONE)
+        # Glycine, and a residue whose side chain is missing, is its `beta` point.
+        bare = own & (structure.codes == AMINO_ACIDS.index("G"))
+        bare |= own & ~np.isin(np.arange(len(own)), structure.atom_residues[side])
+        return residue_distances(
+            np.concatenate([structure.atom_points[side], structure.beta[bare]]),
+            np.concatenate(
+                [self.places[structure.atom_residues[side]], self.places[bare]]
+            ),
+            len(self.residues),
+        )

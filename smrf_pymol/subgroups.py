@@ -1,0 +1,139 @@
+"""The hierarchy of one alignment, with what explains it: names, phyla and rows."""
+
+from dataclasses import dataclass, fields
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .alignment.alphabet import GAP, Codes
+from .alignment.model import Alignment
+from .compute import Workers
+from .hierarchy import Hierarchy, Settings, find_hierarchy, hierarchy_of_groups
+from .hierarchy.covariation import Covariation, split_covariation
+from .hierarchy.display import ContrastAlignment, contrast_alignments
+from .hierarchy.groups import read_groups
+from .hierarchy.names import node_names
+from .hierarchy.phyla import PhylumCheck, check_phyla, phyla_of_headers, read_phyla
+from .hierarchy.tree import REJECTED
+from .options import Options
+from .progress import Progress
+
+Indices = NDArray[np.int64]
+
+
+@dataclass(frozen=True, eq=False)
+class Subgroups:
+    """A family's hierarchy.
+
+    Attributes
+    ----------
+    alignment
+        The whole alignment.
+    rows, columns
+        The alignment's rows and columns that `hierarchy` was made from.
+    numbers
+        For each of `columns`, its number in tables and messages.
+    hierarchy
+        The tree, the rows' nodes and the patterns.
+    names
+        Each node's name; empty if it has none.
+    phyla, phylum_check
+        Each of `rows`' phylum, and the check across them, if any is known.
+    notes
+        What the user's tables lacked, as sentences.
+    """
+
+    alignment: Alignment
+    rows: Indices
+    columns: Indices
+    numbers: Indices
+    hierarchy: Hierarchy
+    names: tuple[str, ...]
+    phyla: tuple[str, ...]
+    phylum_check: PhylumCheck | None
+    notes: tuple[str, ...]
+
+    def codes(self) -> Codes:
+        """Return the residues that the hierarchy was made from."""
+        return self.alignment.codes[np.ix_(self.rows, self.columns)]
+
+    def title(self, node: int) -> str:
+        """Return what to call a node: its number, and its name if it has one."""
+        name = self.names[node] or ("whole family" if node == 0 else "")
+        return f"node {node} ({name})" if name else f"node {node}"
+
+    def node_of_rows(self) -> Indices:
+        """Return the node of every row of the file; -1 if rejected or left out."""
+        nodes = np.full(self.alignment.rows, REJECTED)
+        nodes[self.rows] = self.hierarchy.nodes
+        return nodes
+
+    def contrasts(self, node: int, row: int) -> list[ContrastAlignment]:
+        """Return a lineage's contrast alignments, with a row of the file on top."""
+        first = next(iter(np.flatnonzero(self.rows == row).tolist()), None)
+        return contrast_alignments(
+            self.hierarchy, self.codes(), node, self.phyla, first
+        )
+
+    def covariation(
+        self, pairs: Indices, seed: int, workers: Workers, progress: Progress
+    ) -> Covariation:
+        """Split the covariation of pairs of the alignment's columns; NaN if unused."""
+        inside = np.isin(pairs, self.columns).all(axis=1)
+        places = self.columns.searchsorted(pairs[inside])
+        parts = np.full((len(Covariation._fields), len(pairs)), np.nan)
+        if len(self.hierarchy):
+            parts[:, inside] = split_covariation(
+                self.hierarchy, self.codes(), places, workers, progress, seed
+            )
+        return Covariation(*parts)
+
+
+def find_subgroups(
+    alignment: Alignment,
+    rows: Indices,
+    columns: Indices,
+    numbers: Indices,
+    options: Options,
+    workers: Workers,
+    progress: Progress,
+) -> Subgroups:
+    """Search for the hierarchy, or take the user's groups, and describe it."""
+    notes: list[str] = []
+    if options.phyla:
+        phyla, notes = read_phyla(Path(options.phyla), alignment.headers)
+    else:
+        phyla = phyla_of_headers(alignment.headers)
+    phyla = [phyla[row] for row in rows]
+    codes = alignment.codes[np.ix_(rows, columns)]
+    settings = Settings(**{f.name: getattr(options, f.name) for f in fields(Settings)})
+    if options.groups:
+        given = read_groups(Path(options.groups), alignment.headers, options.min_size)
+        hierarchy = hierarchy_of_groups(
+            codes, given.parents, given.nodes[rows], settings, workers, progress
+        )
+        names, notes = given.names, [*given.notes, *notes]
+    else:
+        hierarchy = find_hierarchy(codes, settings, workers, progress)
+        names = node_names(hierarchy, [alignment.headers[row] for row in rows])
+    check = check_phyla(hierarchy, codes, phyla)
+    return Subgroups(
+        alignment,
+        rows,
+        columns,
+        numbers,
+        hierarchy,
+        names,
+        tuple(phyla),
+        check,
+        tuple(notes),
+    )
+
+
+def filled_columns(alignment: Alignment, least: float) -> Indices:
+    """Return the columns in which at least this share of the rows has a residue."""
+    filled = np.zeros(alignment.columns, np.int64)
+    for start in range(0, alignment.rows, 4096):
+        filled += (alignment.codes[start : start + 4096] < GAP).sum(axis=0)
+    return np.flatnonzero(filled >= max(least * alignment.rows, 1))
