@@ -1,23 +1,21 @@
-"""Proposing subgroups from an average-linkage tree of a sample of a group's rows."""
+"""Proposing subgroups by clustering a sample of a group's rows."""
 
 import numpy as np
 from scipy.cluster.hierarchy import linkage
 
-from ..alignment.alphabet import GAP, Codes
 from ..alignment.columns import Table
-from ..compute import kernel
+from .distances import distances, nearest, pack
 from .rows import Rows
 from .tree import Indices
 
 _LEAST_BRANCH = 3
-#: Rows are padded with gaps to a multiple of this many columns, to fill whole vectors.
-_LANES = 64
+_MOST_SAMPLED = 1200
 
 
 def clades(
-    rows: Rows, members: Indices, most_sampled: int, random: np.random.Generator
+    rows: Rows, members: Indices, random: np.random.Generator, method: str
 ) -> tuple[list[int], Indices]:
-    """Propose nested subgroups of some rows.
+    """Propose nested subgroups of some rows, by one of SciPy's linkage methods.
 
     Returns
     -------
@@ -27,22 +25,16 @@ def clades(
         The node of each member: that of the nearest sampled row.
     """
     keys = random.exponential(size=len(members)) / np.sqrt(rows.weights[members])
-    count = min(most_sampled, max(2, len(members) * 4 // 5))
+    count = min(_MOST_SAMPLED, max(2, len(members) * 4 // 5))
     sampled = np.sort(np.argsort(keys)[:count])
-    width = -(-rows.columns // _LANES) * _LANES
-    codes = np.full((len(members), width), GAP, np.uint8)
-    codes[:, : rows.columns] = rows.codes[members]
-    sample = codes[sampled]
-    distances = np.empty(count * (count - 1) // 2)
-    rows.pace.run(_distances, count, count * width / 40, sample, distances)
-    nearest = np.full(len(members), -1)
-    nearest[sampled] = np.arange(count)
-    rows.pace.run(_nearest, len(members), count * width / 20, codes, sample, nearest)
-    merges = linkage(distances, "average")
+    packed = pack(rows.codes[members])
+    merges = linkage(distances(packed[sampled], rows.pace), method)
+    followed = nearest(packed, packed[sampled], rows.pace)
+    followed[sampled] = np.arange(count)
     parents, nodes = _large_branches(
-        merges, np.bincount(nearest, minlength=count), rows.least
+        merges, np.bincount(followed, minlength=count), rows.least
     )
-    return parents, nodes[nearest]
+    return parents, nodes[followed]
 
 
 def _large_branches(
@@ -83,36 +75,3 @@ def _large_branches(
         for side in pairs[clade - count]:
             nodes[side] = nodes[clade]
     return parents, np.array(nodes[:count])
-
-
-@kernel
-def _distance(left: Codes, i: int, right: Codes, k: int) -> float:
-    same, compared = np.int16(0), np.int16(0)
-    for column in range(left.shape[1]):
-        a, b = left[i, column], right[k, column]
-        both = (a < GAP) & (b < GAP)
-        same = np.int16(same + (both & (a == b)))
-        compared = np.int16(compared + both)
-    return 1 - (np.uint16(same) + 1) / (np.uint16(compared) + 10)
-
-
-@kernel
-def _distances(start: int, stop: int, sample: Codes, distances: Table) -> None:
-    count = len(sample)
-    for i in range(start, stop):
-        offset = count * i - (i + 1) * (i + 2) // 2
-        for k in range(i + 1, count):
-            distances[offset + k] = _distance(sample, i, sample, k)
-
-
-@kernel
-def _nearest(
-    start: int, stop: int, codes: Codes, sample: Codes, nearest: Indices
-) -> None:
-    for i in range(start, stop):
-        if nearest[i] < 0:
-            least = np.inf
-            for k in range(len(sample)):
-                distance = _distance(codes, i, sample, k)
-                if distance < least:
-                    nearest[i], least = k, distance

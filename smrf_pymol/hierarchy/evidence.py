@@ -10,7 +10,16 @@ from scipy.special import digamma, gammaln, polygamma, xlogy
 from ..alignment.alphabet import GAP
 from ..alignment.columns import BACKGROUND, Table
 from ..compute import kernel
-from .residue_sets import CHOICE_COUNTS, CHOICES, HOLDS, MEMBERS, SET_COSTS, SETS, SIZES
+from .residue_sets import (
+    CHOICE_COUNTS,
+    CHOICES,
+    HOLDS,
+    LARGEST,
+    MEMBERS,
+    SET_COSTS,
+    SETS,
+    SIZES,
+)
 
 _SHARES = HOLDS @ BACKGROUND
 #: The index of the broad prior, after those of the sets.
@@ -21,8 +30,12 @@ _STRENGTHS = PRIORS.sum(axis=1)
 _NORMALISERS = gammaln(_STRENGTHS) - gammaln(PRIORS).sum(axis=1)
 _COSTS = np.hstack([SET_COSTS, np.zeros((GAP, 1))])
 
+#: Zero for the padding of a set; a loop of fixed length is faster than a shorter one.
+_REAL = 1.0 * (np.arange(LARGEST) < SIZES[:, None])
 _LEAST_MATCH = 0.4 + 0.6 * _SHARES
 _LOG_INSIDE, _LOG_OUTSIDE = np.log(_SHARES), np.log1p(-_SHARES)
+#: A residue with this share of the counts is best described by its own set.
+_ALL_BUT_ALL = 0.97
 _STEPS = 1000
 _MATCHES = np.linspace(0, 1, _STEPS + 1)
 _NEGENTROPY = xlogy(_MATCHES, _MATCHES) + xlogy(1 - _MATCHES, 1 - _MATCHES)
@@ -67,8 +80,8 @@ def consensus(counts: Table, row: int) -> tuple[int, float]:
 def inside(counts: Table, row: int, chosen: int) -> float:
     """Return the sum of the counts of a set's residues."""
     total = 0.0
-    for member in range(SIZES[chosen]):
-        total += counts[row, MEMBERS[chosen, member]]
+    for member in range(LARGEST):
+        total += counts[row, MEMBERS[chosen, member]] * _REAL[chosen, member]
     return total
 
 
@@ -78,18 +91,19 @@ def best_prior(counts: Table, row: int, commonest: int, total: float) -> int:
     best, best_fit = BROAD, -np.inf
     if total < 0.5:
         return best
+    if counts[row, commonest] > _ALL_BUT_ALL * total:
+        return commonest
     for choice in range(CHOICE_COUNTS[commonest]):
         chosen = CHOICES[commonest, choice]
         match = min(inside(counts, row, chosen) / total, 0.999)
-        if match >= _LEAST_MATCH[chosen]:
-            divergence = (
-                _NEGENTROPY[int(match * _STEPS + 0.5)]
-                - match * _LOG_INSIDE[chosen]
-                - (1 - match) * _LOG_OUTSIDE[chosen]
-            )
-            fit = min(total, 20.0) * divergence - _COSTS[commonest, chosen]
-            if fit > best_fit:
-                best, best_fit = chosen, fit
+        divergence = (
+            _NEGENTROPY[np.uint64(np.int64(match * _STEPS + 0.5))]
+            - match * _LOG_INSIDE[chosen]
+            - (1 - match) * _LOG_OUTSIDE[chosen]
+        )
+        fit = min(total, 20.0) * divergence - _COSTS[commonest, chosen]
+        if (match >= _LEAST_MATCH[chosen]) & (fit > best_fit):
+            best, best_fit = int(chosen), fit
     return best
 
 

@@ -26,6 +26,7 @@ _LEAST_SAMPLE = 3000
 _COMPARED = 4
 #: Runs may go this much deeper than the result, which chooses among their levels.
 _EXTRA_HEIGHT = 3
+_LAST_SWEEPS = 4
 _SEARCH_SHARE = 0.85
 
 
@@ -57,6 +58,7 @@ def find_hierarchy(
     reference = rows.sample(compared)
     runs, patterns = [], []
     for run in range(settings.runs):
+        random = np.random.default_rng([settings.seed, run + 1])
         sample = rows.sample(_drawn(rows, size, random))
         deeper = replace(settings, height=settings.height + _EXTRA_HEIGHT)
         found = search(replace(sample, settings=deeper), run, random)
@@ -64,7 +66,8 @@ def find_hierarchy(
         patterns.append(all_contrasts(found).chosen)
         pace.report(_SEARCH_SHARE * (run + 1) / settings.runs)
     agreed = pruned(reassigned(Partition(reference, *consensus_tree(runs, pace))))
-    agreed = reassigned(agreed)
+    for _ in range(_LAST_SWEEPS):
+        agreed = reassigned(agreed)
     partition = Partition(rows, agreed.parents, _carried(agreed, reference, rows))
     hierarchy = _supported(partition, compared, runs, patterns)
     pace.report(1.0)

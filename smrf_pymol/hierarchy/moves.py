@@ -9,9 +9,11 @@ from .evidence import evidence
 from .ownership import OWNING_COST, owner_above
 from .partition import Partition, node_cost
 from .pruning import LEAST_GAIN
-from .tree import Indices, Mask, depths, lineage
+from .tree import Indices, Mask, depths, lineage, subtree_sums
 
+#: A move must gain this many nats, and so many more for each weighted row it moves.
 _LEAST_MOVE_GAIN = 5.0
+_NATS_A_ROW = 1.0
 
 
 def regrafted(partition: Partition) -> Partition:
@@ -30,7 +32,8 @@ def regrafted(partition: Partition) -> Partition:
     for node in range(count):
         gains[node, :, node : partition.ends[node]] = 0
         gains[node, :, partition.parents[node]] = 0
-    best = gains.max(axis=(1, 2))
+    weights = subtree_sums(partition.parents, partition.weights)
+    best = gains.max(axis=(1, 2)) - _NATS_A_ROW * weights
     parents = partition.parents.tolist()
     touched: set[int] = set()
     for node in np.argsort(-best, kind="stable")[: (best > _LEAST_MOVE_GAIN).sum()]:

@@ -19,7 +19,9 @@ from .tree import Indices, Mask
 OWNING_COST = COLUMN_COST + 3.0
 #: The rows after the nodes' in a table of pools, for trying changes out.
 SPARE = 2
-_PASSES = 3
+_PASSES = 2
+#: Counts that are less surprising than this are not worth scoring on their own.
+_LEAST_SURPRISE = 8.0
 _LEAST_GAIN = 1e-3
 
 
@@ -50,16 +52,32 @@ def _pass_up(
 
 
 @kernel
+def _surprise(pools: Table, part: int, whole: int) -> float:
+    """Return half of Pearson's chi-squared for a part of a pool against the rest."""
+    size = total = 0.0
+    for residue in range(GAP):
+        size += pools[part, residue]
+        total += pools[whole, residue]
+    if min(size, total - size) < 1e-6:
+        return 0.0
+    share, surprise = size / total, 0.0
+    for residue in range(GAP):
+        excess = pools[part, residue] - share * pools[whole, residue]
+        surprise += excess * excess / (pools[whole, residue] + 0.5)
+    return surprise / (2 * share * (1 - share))
+
+
+@kernel
 def _toggle(
     parents: Indices, owned: Mask, pools: Table, values: Table, node: int
 ) -> bool:
     """Let a node start or stop owning the column, if that raises the evidence."""
     spare = len(parents)
     owner = owner_above(parents, owned, node)
+    if not owned[node] and _surprise(pools, node, owner) < _LEAST_SURPRISE:
+        return False
     factor = 1.0 if owned[node] else -1.0
     alone = values[node] if owned[node] else evidence(pools, node)
-    if alone == 0 and not owned[node]:
-        return False
     combine(pools, spare, owner, node, factor)
     rest = evidence(pools, spare)
     if rest - values[owner] - factor * (alone - OWNING_COST) < _LEAST_GAIN:

@@ -11,38 +11,40 @@ from .ownership import OWNING_COST
 from .partition import Partition, node_cost
 from .tree import Indices, depths, lineage, subtree_sizes, subtree_sums
 
-#: The nats that a node must add to the score.
+#: The least evidence for a node, in nats.
 LEAST_GAIN = 20.0
-#: What it costs to say that a row is in a leaf.
+#: What it costs to say that a row is in a node.
 _NATS_A_ROW = 1.0
+#: A node that adds this many times its cost to the score needs no other case.
+_CLEAR_GAIN = 6
 
 
 def pruned(partition: Partition) -> Partition:
     """Delete nodes, those with the weakest pattern first, until all are admitted."""
     partition = large_enough(partition)
-    tree = _Shrinking(partition)
+    tree, shown = _Shrinking(partition), np.arange(len(partition))
     while True:
         while tree.drop(tree.weak()) or tree.drop(tree.too_deep()):
             pass
-        partition = partition.without(~tree.alive[tree.shown])
-        tree.shown = np.flatnonzero(tree.alive)
-        if not tree.drop(tree.shown[_needless(partition)]):
+        partition = partition.without(~tree.alive[shown])
+        shown = np.flatnonzero(tree.alive)
+        if not tree.drop(shown[_needless(partition)]):
             return partition
 
 
 def _needless(partition: Partition) -> Indices:
-    """Return the nodes that add too little to the score.
+    """Return the nodes that neither add much to the score nor are clearly distinct.
 
-    The score hardly falls when a parent takes over one of its leaves, however distinct.
-    So a leaf also stays if it has enough columns that are unlike all its neighbours'.
+    The score hardly falls when a parent takes over one of its children, however
+    distinct, so a small loss alone is no reason to delete a node.
     """
-    nodes = np.flatnonzero(partition.losses < LEAST_GAIN)
-    leaves = nodes[partition.ends[nodes] == nodes + 1]
-    rows, gains = partition.rows, np.zeros(len(leaves))
+    rows = partition.rows
+    nodes = np.flatnonzero(partition.losses < _CLEAR_GAIN * node_cost(rows.columns))
+    weights = subtree_sums(partition.parents, partition.weights)[nodes]
+    owed = LEAST_GAIN + node_cost(rows.columns) + _NATS_A_ROW * weights
     tree = partition.parents, partition.ends, partition.subtrees
-    rows.pace.run(_novelty, len(leaves), 300 * rows.columns, leaves, *tree, gains)
-    gains -= node_cost(rows.columns) + _NATS_A_ROW * partition.weights[leaves]
-    return np.setdiff1d(nodes, leaves[gains >= LEAST_GAIN])
+    rows.pace.run(_pay_by_novelty, len(nodes), 300 * rows.columns, nodes, *tree, owed)
+    return nodes[owed > 0]
 
 
 def large_enough(partition: Partition) -> Partition:
@@ -67,11 +69,10 @@ class _Shrinking:
         self.rows = partition.rows
         self.parents = partition.parents.copy()
         self.alive = np.ones(len(partition), bool)
-        self.shown = np.arange(len(partition))
         self.subtrees = partition.subtrees
         self.weights = subtree_sums(self.parents, partition.weights)
         self.bits = np.full(len(partition), np.inf)
-        self._measure(self.shown[1:])
+        self._measure(np.arange(1, len(partition)))
 
     def _measure(self, nodes: Indices) -> None:
         found = contrasts(self.rows, self.subtrees, nodes, self.parents[nodes])
@@ -84,7 +85,9 @@ class _Shrinking:
         parents, weights = self.parents, self.weights
         leaves = np.bincount(parents[self.alive][1:], minlength=len(parents)) == 0
         # A leaf that makes up most of its parent is judged by the smaller side.
-        judged = np.where(leaves, (weights[parents] / weights - 1).clip(max=1), 1)
+        leaves[0] = False
+        judged = np.ones(len(parents))
+        judged[leaves] = (weights[parents[leaves]] / weights[leaves] - 1).clip(max=1)
         return np.flatnonzero(
             self.alive & (self.bits < self.rows.settings.bits * judged)
         )
@@ -111,32 +114,52 @@ class _Shrinking:
 
 
 @kernel
-def _novelty(
+def _least_difference(
+    parents: Indices, ends: Indices, table: Table, node: int, part: int, pair: Table
+) -> float:
+    """Return the least evidence that a part of a node differs from its neighbours."""
+    parent = other = parents[node]
+    for residue in range(GAP):
+        pair[0, residue] = table[part, residue]
+    alone, least = evidence(pair, 0), np.inf
+    while other < ends[parent] and least > 0:
+        if other != node and other != 0:
+            for residue in range(GAP):
+                count = table[other, residue]
+                if other == parent:
+                    count = table[parents[parent], residue] - count
+                pair[0, residue] = count
+                pair[1, residue] = count + table[part, residue]
+            apart = alone + evidence(pair, 0) - evidence(pair, 1)
+            least = min(least, apart - OWNING_COST)
+        other = other + 1 if other == parent else ends[other]
+    return least
+
+
+@kernel
+def _pay_by_novelty(
     start: int,
     stop: int,
-    leaves: Indices,
+    nodes: Indices,
     parents: Indices,
     ends: Indices,
     subtrees: Table,
-    gains: Table,
+    owed: Table,
 ) -> None:
-    """Add up the evidence that a leaf differs from each sibling and from its uncles."""
+    """Subtract the evidence that a node and its children differ from all neighbours.
+
+    The neighbours are each sibling, and the parent's siblings taken together.
+    """
     pair = np.empty((2, GAP))
     for item in range(start, stop):
-        leaf = leaves[item]
-        parent, counts = parents[leaf], subtrees[leaf]
-        for column in range(len(counts)):
-            alone, least, other = evidence(counts, column), np.inf, parent
-            while other < ends[parent] and least > 0:
-                if other != leaf and other != 0:
-                    for residue in range(GAP):
-                        count = subtrees[other, column, residue]
-                        if other == parent:
-                            count = subtrees[parents[parent], column, residue] - count
-                        pair[0, residue] = count
-                        pair[1, residue] = count + counts[column, residue]
-                    apart = alone + evidence(pair, 0) - evidence(pair, 1)
-                    least = min(least, apart - OWNING_COST)
-                other = other + 1 if other == parent else ends[other]
+        node = nodes[item]
+        for column in range(subtrees.shape[1]):
+            table, least, part = subtrees[:, column], np.inf, node
+            while part < ends[node] and least > 0:
+                found = _least_difference(parents, ends, table, node, part, pair)
+                least = min(least, found)
+                part = part + 1 if part == node else ends[part]
             if 0 < least < np.inf:
-                gains[item] += least
+                owed[item] -= least
+                if owed[item] <= 0:
+                    break

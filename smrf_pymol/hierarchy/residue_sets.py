@@ -15,11 +15,12 @@ SETS = (*AMINO_ACIDS, *_LARGER_SETS.split())
 #: Sets by residues: whether the set holds the residue.
 HOLDS = np.array([[letter in letters for letter in AMINO_ACIDS] for letters in SETS])
 SIZES = HOLDS.sum(axis=1)
+LARGEST = int(SIZES.max())
 #: The codes in each set, padded to one length.
-MEMBERS = np.array([np.resize(encode(letters), SIZES.max()) for letters in SETS])
+MEMBERS = np.array([np.resize(encode(letters), LARGEST) for letters in SETS])
 #: For each residue, how many sets hold it, and those sets ahead of all the others.
 CHOICE_COUNTS = HOLDS.sum(axis=0)
-CHOICES = np.ascontiguousarray(np.argsort(~HOLDS.T, axis=1, kind="stable"))
+CHOICES = np.argsort(~HOLDS.T, axis=1, kind="stable").astype(np.uint8, order="C")
 
 #: The prior probability that a column sets a subgroup apart.
 PATTERN_SHARE = 0.1

@@ -1,12 +1,14 @@
-"""One search for the hierarchy: rounds of growing, pruning, moving and reassigning."""
+"""One search for the hierarchy: growing, pruning, reassigning and moving subtrees."""
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from .bisection import halves
 from .clades import clades
+from .mixture import bundled_mixture
 from .moves import regrafted
 from .partition import Partition
 from .placement import reassigned
@@ -14,48 +16,52 @@ from .pruning import LEAST_GAIN, large_enough, pruned
 from .rows import Rows
 from .tree import REJECTED, Indices
 
-Proposer = Callable[[Indices], tuple[list[int], Indices]]
+Proposer = Callable[[Rows, Indices, np.random.Generator], tuple[list[int], Indices]]
 
-_FIRST_SAMPLE = 1200
-_LATER_SAMPLE = 400
-_TEMPERATURES = (1.0, 0.5, 0.0)
+#: Runs take turns. The first linkage follows the large groups, the second the small.
+_LINKAGES = ("average", "weighted")
+#: Bisection is tried on groups that clustering left this many times the least size.
+_BISECTED = 5
 
 
 def search(rows: Rows, run: int, random: np.random.Generator) -> Partition:
-    """Return the best partition of three rounds."""
-    proposers: list[Proposer] = [
-        lambda members: clades(rows, members, _FIRST_SAMPLE, random),
-        lambda members: halves(rows, members, random),
-        lambda members: clades(rows, members, _LATER_SAMPLE, random),
-    ]
-    best = partition = reassigned(Partition.root_alone(rows))
-    proposers = proposers[:1]
-    for proposer in proposers:
-        partition = pruned(reassigned(grown(partition, proposer), 1.0, random))
-        partition = regrafted(regrafted(partition))
-        for temperature in _TEMPERATURES:
-            partition = reassigned(partition, temperature, random)
-        partition = pruned(partition)
-        best = max(best, partition, key=lambda found: found.score)
-    return best
+    """Grow a tree by clustering and then by bisection, while the rows anneal."""
+    by_clustering = partial(clades, method=_LINKAGES[run % len(_LINKAGES)])
+    partition = reassigned(Partition.root_alone(rows))
+    partition = _grown(partition, by_clustering, 2, random)
+    partition = pruned(reassigned(partition, 1.0, random))
+    partition = reassigned(partition, 0.5, random)
+    partition = _grown(partition, halves, _BISECTED, random)
+    return pruned(regrafted(reassigned(partition)))
 
 
 def related(rows: Rows, members: Indices) -> bool:
     """Tell whether some rows resemble each other more than chance allows."""
-    alone = replace(rows, codes=rows.codes[members], weights=np.ones(len(members)))
-    return Partition.root_alone(alone).score > LEAST_GAIN
+    nodes = np.full(len(rows), REJECTED)
+    nodes[members] = 0
+    counts = replace(rows, weights=np.ones(len(rows))).counts(nodes, 1)[0]
+    odds = bundled_mixture().log_probability(counts) - counts @ np.log(rows.composition)
+    return bool(odds.sum() > LEAST_GAIN)
 
 
-def grown(partition: Partition, proposer: Proposer) -> Partition:
-    """Add the subgroups proposed for each node's own rows and for the rejected."""
+def _grown(
+    partition: Partition, proposer: Proposer, times: int, random: np.random.Generator
+) -> Partition:
+    """Add the subgroups proposed for each node's own rows and for the rejected.
+
+    Only groups of `times` the least size are tried.
+    """
     rows = partition.rows
     parents, nodes = partition.parents.tolist(), partition.nodes.copy()
     for node in range(REJECTED, len(partition)):
         members = np.flatnonzero(partition.nodes == node)
-        if len(members) < 2 * rows.least:
-            continue
-        rows.pace.report()
-        above, below = proposer(members)
+        above, below = [-1], np.zeros(len(members), np.int64)
+        if len(members) >= times * max(rows.least, 2):
+            rows.pace.report()
+            above, below = proposer(rows, members, random)
+        if node == REJECTED and len(members) >= rows.least:
+            # The rejected have no node of their own to fall back on, so they get one.
+            above, below = [-1, *(parent + 1 for parent in above)], below + 1
         numbers = np.arange(len(above)) + len(parents) - 1
         numbers[0] = max(node, 0)
         parents += numbers[above[1:]].tolist()

@@ -26,7 +26,7 @@ class Settings:
     """
 
     min_size: int = 0
-    runs: int = 6
+    runs: int = 8
     seed: int = 0
     height: int = 5
     most_columns: int = 25
@@ -42,4 +42,4 @@ class Settings:
 
     def least_rows(self, rows: int) -> int:
         """Return the size of the smallest subgroup allowed among so many rows."""
-        return self.min_size or max(6, round(rows**0.75 / 16))
+        return self.min_size or max(6, round(rows**0.8 / 23))

@@ -80,14 +80,16 @@ def read_values(
         If no row gets a value, or a name gets two.
     """
     text, find = read_user_text(path), RowFinder(headers)
+
+    def matches(delimiter: str) -> int:
+        return sum(len(r) > 1 and bool(find(r[0])) for r in _records(text, delimiter))
+
     try:
-        readings = [_records(text, delimiter) for delimiter in _DELIMITERS]
+        records = _records(text, max(_DELIMITERS, key=matches), strict=True)
     except csv.Error:
-        raise InputError(f"{path.name}: has an unclosed quote; close it") from None
-    records = max(
-        readings,
-        key=lambda records: sum(len(r) > 1 and bool(find(r[0])) for r in records),
-    )
+        raise InputError(
+            f"{path.name}: has a stray quote or an endless line; save it again as CSV"
+        ) from None
     column, notes = 1, []
     if records and not find(records[0][0]):
         first = [cell.lower() for cell in records[0]]
@@ -116,9 +118,11 @@ def read_values(
     return values, [f"{path.name}: {note}." for note in notes]
 
 
-def _records(text: str, delimiter: str) -> list[list[str]]:
+def _records(text: str, delimiter: str, strict: bool = False) -> list[list[str]]:
     """Return the cells of each line that is not empty or Excel's ``sep=`` line."""
     lines = io.StringIO(text, newline=None)
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    reader = csv.reader(
+        lines, delimiter=delimiter, skipinitialspace=True, strict=strict
+    )
     records = ([" ".join(cell.split()) for cell in record] for record in reader)
     return [r for r in records if any(r) and not r[0].startswith("sep=")]

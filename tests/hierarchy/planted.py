@@ -24,12 +24,19 @@ def random_rows(rows, columns, seed=0, frequencies=BACKGROUND):
 
 
 def plant(
-    branching=(3, 3, 2), rows=3000, columns=130, size=12, alpha=0.85, junk=0.02, seed=0
+    branching=(3, 3, 2),
+    rows=3000,
+    columns=130,
+    size=12,
+    alpha=0.85,
+    junk=0.02,
+    seed=0,
+    leaves_only=False,
 ):
     """Give each node `size` columns at which a share `alpha` of its rows agree.
 
-    The root has twice as many. Rows are spread evenly over all the nodes, and a share
-    `junk` is random.
+    The root has twice as many. Rows are spread evenly over all the nodes, or over the
+    leaves only, and a share `junk` is random.
     """
     random = np.random.default_rng(seed)
     parents, patterns = [], []
@@ -44,7 +51,8 @@ def plant(
 
     add(-1, 0, np.arange(columns))
     parents = np.array(parents)
-    nodes = random.integers(len(parents), size=rows)
+    holders = np.setdiff1d(np.arange(len(parents)), parents if leaves_only else [])
+    nodes = random.choice(holders, rows)
     nodes[random.random(rows) < junk] = -1
     codes = np.empty((rows, columns), np.uint8)
     for column in range(columns):
