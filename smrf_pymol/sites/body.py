@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
-from ..alignment.alphabet import GAP, Codes
+from ..alignment.alphabet import AMINO_ACIDS, GAP, Codes
 from ..structure.contacts import Integers
 from ..structure.matching import Match
 from ..structure.model import Points, Structure
@@ -58,6 +58,10 @@ _ATOM_RADIUS = 3.0
 #: sizes leave about as much pocket as the real atoms do.
 _BACKBONE_RADIUS = 3.6
 _SIDE_RADII = 1.2 + 1.9 * np.cbrt(SIDE_ATOMS)
+#: The most that a disulfide's sulfur atoms, and its C-beta atoms, lie apart.
+_SULFUR_BOND, _BETA_BOND = 2.5, 4.6
+#: A disulfide that closes a shorter loop, as in CxxC, is often a redox centre.
+_LEAST_LOOP = 7
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,6 +74,8 @@ class Body:
         Each one's number in the structure, its node or -1, and its type.
     solid
         Whether it is placed reliably enough to bury others or to wall a pocket.
+    bridged
+        Whether it is a cysteine in a disulfide that holds the fold together.
     alpha, beta, tips
         Its C-alpha, its C-beta, and the centre of its side chain's N, O and S atoms,
         or of the whole side chain if that has none.
@@ -81,6 +87,7 @@ class Body:
     nodes: Integers
     codes: Codes
     solid: Mask
+    bridged: Mask
     alpha: Points
     beta: Points
     tips: Points
@@ -157,6 +164,7 @@ def _body(structure: Structure, match: Match, chosen: Mask, doubtful: Mask) -> B
         nodes=match.nodes[residues],
         codes=codes,
         solid=solid,
+        bridged=_bridged(codes, np.where(cut[:, None], beta, tips), cut),
         alpha=alpha,
         beta=beta,
         tips=tips,
@@ -165,3 +173,13 @@ def _body(structure: Structure, match: Match, chosen: Mask, doubtful: Mask) -> B
         owners=owners[kept],
         in_side_chain=side[kept],
     )
+
+
+def _bridged(codes: Codes, ends: Points, cut: Mask) -> Mask:
+    """Find disulfides from each side chain's end: its sulfur, or C-beta if `cut`."""
+    cysteines = np.flatnonzero(codes == AMINO_ACIDS.index("C"))
+    tree = KDTree(ends[cysteines])
+    first, second = cysteines[tree.query_pairs(_BETA_BOND, output_type="ndarray")].T
+    bonded = np.linalg.norm(ends[first] - ends[second], axis=1) < _SULFUR_BOND
+    kept = (bonded | cut[first] | cut[second]) & (second - first >= _LEAST_LOOP)
+    return np.isin(np.arange(len(codes)), [first[kept], second[kept]])

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..alignment.alphabet import AMINO_ACIDS, GAP
+from ..alignment.alphabet import AMINO_ACIDS, GAP, Codes
 from ..alignment.columns import Table
 from .body import Body
 from .evidence import Evidence, Features, among, blosum62
@@ -21,21 +21,31 @@ from .shape import (
     relative,
 )
 
-#: What each group means when it raises a residue's score, and when it lowers it.
+#: What each group means when it raises a residue's score, and when it lowers it. Most
+#: name no direction, because more conserved or more buried is not always better.
 GROUPS = {
-    "conservation": ("its column is conserved", "its column varies or has gaps"),
+    "conservation": (
+        "its conservation is typical of a site",
+        "its conservation is unusual for a site",
+    ),
     "type": ("its amino acid suits the role", "its amino acid seldom has the role"),
     "coevolution": ("it coevolves as sites do", "it coevolves unlike a site"),
-    "neighbours": ("its neighbours are conserved", "its neighbours vary"),
+    "neighbours": (
+        "its neighbours' conservation is typical of a site",
+        "its neighbours' conservation is unusual for a site",
+    ),
     "chemistry": (
         "the amino acids around it suit a site",
         "the amino acids around it seldom form a site",
     ),
-    "burial": ("it lies at a site's usual depth", "it is too exposed or too packed"),
+    "burial": ("it is as buried as sites are", "it is too buried or too exposed"),
     "backbone": ("its backbone has a site's shape", "its backbone is unlike a site's"),
-    "pocket": ("it lines a pocket", "it lines no large pocket"),
+    "pocket": ("its surface is shaped like a site", "its surface is unlike a site's"),
     "conserved pocket": ("it faces a conserved pocket", "it faces no conserved pocket"),
-    "second pass": ("residues near it score well", "residues near it score poorly"),
+    "second pass": (
+        "the scores around it support it",
+        "the scores around it count against it",
+    ),
 }
 
 #: Of the spheres around a side chain's tip, in angstroms.
@@ -83,7 +93,7 @@ def describe(body: Body, evidence: Evidence) -> Description:
             "coevolution": {name: evidence.scores[name] for name in ("nw", "ew", "fc")}
             | {"centrality": evidence.centrality},
             "neighbours": _neighbours(body, evidence, rank, around),
-            "chemistry": _chemistry(evidence, around),
+            "chemistry": _chemistry(body, evidence, around),
             "burial": burial_features(body, evidence, around),
             "backbone": backbone_features(body),
             "pocket": pocket_features(body, lining, around),
@@ -170,20 +180,26 @@ def _substitutions(body: Body, evidence: Evidence) -> Features:
 
 
 def _type(body: Body, evidence: Evidence, rank: Table) -> Features:
-    features = {}
+    """Describe the residue's type. Half of a disulfide counts as a type of its own."""
+    codes, free = _free_codes(body), evidence.own * ~body.bridged
+    features = {"disulfide": body.bridged.astype(np.float64)}
     for code, letter in enumerate(AMINO_ACIDS):
-        features[letter] = (body.codes == code).astype(np.float64)
-        features[f"column of {letter}"] = evidence.profile[:, code] * evidence.own
+        features[letter] = (codes == code).astype(np.float64)
+        features[f"column of {letter}"] = evidence.profile[:, code] * free
     steadiness = -evidence.standard(evidence.entropy)
     for letters, members in _CLASSES.items():
         if len(letters) > 1:
-            features[f"any of {letters}"] = members[body.codes]
-        features[f"conserved {letters}"] = members[body.codes] * steadiness
-    reactivity = _REACTIVITY[body.codes]
+            features[f"any of {letters}"] = members[codes]
+        features[f"conserved {letters}"] = members[codes] * steadiness
     kept = evidence.standard(evidence.own * evidence.cover)
-    features["reactive and kept"] = reactivity * kept
-    features["reactive and top rank"] = reactivity * rank**6
+    features["reactive and kept"] = _REACTIVITY[codes] * kept
+    features["reactive and top rank"] = _REACTIVITY[codes] * rank**6
     return features
+
+
+def _free_codes(body: Body) -> Codes:
+    """Return the residue types, with that of an unknown one for a disulfide."""
+    return np.where(body.bridged, GAP, body.codes)
 
 
 def _neighbours(
@@ -192,7 +208,8 @@ def _neighbours(
     scales = evidence.scores["conservation"], evidence.entropy
     values = np.column_stack([evidence.standard(scale) for scale in scales])
     best = rank**6 * evidence.trusted
-    counted = np.column_stack([_REACTIVITY, _CLASSES["G"]])[body.codes] * best[:, None]
+    counted = np.column_stack([_REACTIVITY, _CLASSES["G"]])[_free_codes(body)]
+    counted *= best[:, None]
     features = {}
     for where, near in around.items():
         means, totals = near.mean(values, evidence.trusted), near.total(counted)
@@ -201,8 +218,10 @@ def _neighbours(
     return features
 
 
-def _chemistry(evidence: Evidence, around: dict[str, Neighbours]) -> Features:
-    classes = evidence.profile @ _CLASS_TABLE[:GAP]
+def _chemistry(
+    body: Body, evidence: Evidence, around: dict[str, Neighbours]
+) -> Features:
+    classes = evidence.profile @ _CLASS_TABLE[:GAP] * ~body.bridged[:, None]
     return {
         f"{letters}, {where}": shares
         for where in ("9 A", "14 A")

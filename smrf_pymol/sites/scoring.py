@@ -6,7 +6,7 @@ import numpy as np
 
 from ..alignment.columns import Table
 from .evidence import Features
-from .features import Description, enzyme_features, second_pass
+from .features import GROUPS, Description, enzyme_features, second_pass
 from .models import Logistic, Predictors
 
 KINDS = ("catalytic", "binding", "allosteric")
@@ -42,11 +42,10 @@ def score_body(
     """
     models, evidence = predictors.models, description.evidence
     features = all_features(description, models)
-    scores, parts = {}, {}
+    scores = {kind: models[kind](features) for kind in KINDS}
+    parts = {}
     for kind in KINDS:
-        terms = models[kind].terms(features)
-        scores[kind] = models[kind].probabilities(terms)
-        grouped = terms @ models[kind].membership
+        grouped = _contributions(kind, features, models)
         parts[kind] = grouped - [evidence.average(group) for group in grouped.T]
 
     # Many proteins without known catalytic residues are enzymes all the same, so the
@@ -62,3 +61,18 @@ def score_body(
     for name in PAPER_MODELS:
         scores[name] = models[name](dict(evidence.scores))
     return scores, parts
+
+
+def _contributions(
+    kind: str, features: Features, models: Mapping[str, Logistic]
+) -> Table:
+    """Split the log odds by group, as the first pass does, if there is one.
+
+    The second pass's own weights would mislead: it sees the neighbours' conservation
+    again in their predictions, and may offset one against the other.
+    """
+    first = models.get(f"first {kind}", models[kind])
+    grouped = first.terms(features) @ first.membership
+    rest = models[kind].terms(features).sum(axis=1) - grouped.sum(axis=1)
+    grouped[:, list(GROUPS).index("second pass")] += rest
+    return grouped

@@ -17,6 +17,7 @@ import numpy as np
 from ..alignment.columns import Table
 from ..alignment.file import AlignmentFile
 from ..analysis import analyze
+from ..errors import InputError
 from ..mrf.field import Field
 from ..options import Options
 from ..plugin.commands import EXAMPLE_ALIGNMENT
@@ -76,10 +77,13 @@ class Entry:
         return by_node[self.nodes]
 
 
-def read_tsv(path: Path) -> list[dict[str, str]]:
-    """Return the rows of a tab-separated table with a header."""
+def read_tsv(path: Path, *columns: str) -> list[dict[str, str]]:
+    """Return the rows of a tab-separated table whose header has these `columns`."""
     with Path(path).open(newline="", encoding="utf-8") as stream:
-        return list(csv.DictReader(stream, delimiter="\t"))
+        reader = csv.DictReader(stream, delimiter="\t")
+        if not set(columns) <= set(reader.fieldnames or ()):
+            raise InputError(f"{path}: needs the columns {', '.join(columns)}.")
+        return list(reader)
 
 
 def entry_files(folder: Path) -> tuple[Path, Path]:
@@ -100,10 +104,13 @@ def analyse_entry(folder: Path, **options: Any) -> Analysis:
 
 def read_entries(folder: Path) -> Iterator[tuple[Entry, Analysis]]:
     """Analyse each entry of a folder, except those of the bundled example's family."""
-    for row in read_tsv(folder / "index.tsv"):
+    index = read_tsv(folder / "index.tsv", "id", "chain", "protein_group")
+    if not index:
+        raise InputError(f"{folder / 'index.tsv'}: lists no entries; add some.")
+    for row in index:
         analysis = analyse_entry(folder / row["id"])
         if not in_example_family(analysis.structure):
-            sites = read_tsv(folder / row["id"] / "sites.tsv")
+            sites = read_tsv(folder / row["id"] / "sites.tsv", "chain", "resi", "kind")
             yield make_entry(row, sites, analysis), analysis
 
 

@@ -86,6 +86,11 @@ def fit_predictors(
         names = list(filter(keep, features[0]))
         return _fit_residues(entries, features, names, kind, _PENALTIES[kind])
 
+    for kind in KINDS:
+        if not any(entry.labels[kind].any() for entry in entries):
+            raise InputError(
+                f"Too few proteins have {kind} residues; add some that do."
+            )
     first = [entry.description.features for entry in entries]
     models = {f"first {kind}": fit(kind, first) for kind in FIRST_PASS}
     second = [all_features(entry.description, models) for entry in entries]
@@ -121,8 +126,6 @@ def _fit_residues(
 ) -> Logistic:
     """Fit to the entries that have the label; in the others nobody may have looked."""
     used = [n for n, entry in enumerate(entries) if entry.labels[label].any()]
-    if not used:
-        raise InputError(f"Too few proteins have {label} residues; add some that do.")
     values, targets = [], []
     for number in used:
         scored = entries[number].description.evidence.scored
