@@ -11,8 +11,8 @@ from .markers import Marker, load_markers
 from .state import Record
 
 _SIZE = 13
-#: How far a label stands before what it must clear, in angstroms.
-_LIFT = 3
+#: How far a label stands before its residue, in angstroms.
+_LIFT = 6
 #: A letter's width and height as shares of the view's height, with some margin.
 _LETTER = np.array([0.021, 0.036])
 
@@ -22,8 +22,7 @@ def draw_labels(
 ) -> None:
     """Replace the labels. Earlier residues get the better places.
 
-    The ray tracer hides labels behind atoms unless they are moved `in_front`, along the
-    line of sight. That suits only the present view.
+    Labels `in_front` clear the whole protein, but zooming in would clip them.
     """
     cmd = record.cmd
     record.erase("labels")
@@ -32,30 +31,19 @@ def draw_labels(
     residues = [residue for residue in residues if np.isfinite(points[residue]).all()]
     if not residues:
         return
-    # Camera space: x and y across the screen, and z towards the camera at the origin.
-    view = cmd.get_view()
-    rotation = np.reshape(view[:9], (3, 3))
-    in_camera = (points - view[12:15]) @ rotation + view[9:12]
-    anchors = in_camera[residues]
-    # How much larger things look than they would at the view's own distance.
-    flat = cmd.get_setting_boolean("orthoscopic") or anchors[:, 2].max() > -_LIFT
-    magnified = np.ones((len(anchors), 1)) if flat else view[11] / anchors[:, 2:]
-    seen = anchors[:, :2] * magnified
-    if in_front:
-        anchors[:, 2] = min(np.nanmax(in_camera[:, 2]) + _LIFT, -view[15] - 1)
-        magnified = magnified if flat else view[11] / anchors[:, 2:]
-        anchors[:, :2] = seen / magnified
+    view, size = cmd.get_view(), float(np.ptp(structure.alpha, axis=0).max())
+    to_screen = np.reshape(view[:9], (3, 3))[:, :2]
+    seen = points[residues] @ to_screen
     height = 2 * abs(view[11]) * np.tan(np.radians(abs(view[17])) / 2)
     # In a distant view, labels would drift far from their residues.
-    height = min(height, 2 * np.ptp(structure.alpha, axis=0).max())
+    height = min(height, 2 * size)
     texts = [structure.label(residue) for residue in residues]
     sizes = np.array([(len(text), 1) for text in texts]) * _LETTER * height
-    offsets = (_free_places(seen, sizes) - seen) / magnified @ rotation.T[:2]
-    in_scene = (anchors - view[9:12]) @ rotation.T + view[12:15]
+    offsets = (_free_places(seen, sizes) - seen) @ to_screen.T
     markers = [
         Marker(point, text, label=text, settings={"label_placement_offset": offset})
         for point, text, offset in zip(
-            in_scene.tolist(), texts, offsets.tolist(), strict=True
+            points[residues].tolist(), texts, offsets.tolist(), strict=True
         )
     ]
     name = record.new_name("labels", "labels")
@@ -67,10 +55,10 @@ def draw_labels(
         "label_bg_color": "back",
         "label_bg_transparency": 0.25,
         "label_padding": (0.12, 0.12, 0),
-        "label_position": (0, 0, 0),
+        "label_position": (0, 0, 0.75 * size if in_front else _LIFT),
         "label_connector": 1,
         "label_connector_color": "front",
-        "label_connector_width": 1.6 if in_front else 1,
+        "label_connector_width": 1.4,
         "float_labels": 1,
     }
     for setting, value in settings.items():

@@ -14,7 +14,8 @@ from . import palette
 from .markers import Marker, load_markers
 from .state import Record
 
-_CORNER = (-0.96, -0.95, 0.0)
+#: On the screen, from -1 to 1: left, bottom, and in front of the scene.
+_CORNER = (-0.96, -0.95, -0.99)
 _TEXT = -6  # PyMOL's "front" colour, which contrasts with the background.
 _BLOCK = "\N{FULL BLOCK}"
 #: A block is a little wider than two spaces, so neighbours overlap and leave no seam.
