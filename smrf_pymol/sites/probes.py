@@ -63,7 +63,8 @@ def find_probes(body: Body) -> Probes:
     filled = np.zeros(min(1 << int(shape.prod()).bit_length(), _MOST_CELLS), np.uint8)
 
     radii = body.radii / SPACING
-    room = int((5 * (radii + SHELL / SPACING + 0.5) ** 3).sum())
+    # The cells in a ball all fit in one that is wider by half a cell's diagonal.
+    room = int((4.2 * (radii + SHELL / SPACING + 0.87) ** 3).sum())
     touches = np.empty((room, 2), np.int64)
     _visit(places, radii, strides, filled, touches, True)
     count = _visit(places, radii + SHELL / SPACING, strides, filled, touches, False)

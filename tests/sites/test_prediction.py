@@ -176,3 +176,9 @@ def test_myoglobin_binds_but_is_no_enzyme(shared_data):
     scores = predict(analyse_entry(shared_data / "sites" / "1a6mA_misc")).scores
     assert np.nanmax(scores["catalytic"]) < 0.3
     assert np.nanmax(scores["binding"]) > 0.7
+
+
+def test_a_copy_with_no_reliable_atoms_still_gets_scores(trypsin):
+    *inputs, doubtful = site_inputs(trypsin)
+    scores = predict_sites(*inputs, np.ones_like(doubtful)).scores["site"]
+    assert (np.isnan(scores) == np.isnan(trypsin.column_scores["conservation"])).all()
