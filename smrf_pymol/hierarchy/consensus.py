@@ -14,7 +14,7 @@ MATCH = 0.5
 #: Above this they match closely.
 CLOSE_MATCH = 0.8
 #: The least share of the runs in which a node must have a match.
-LEAST_SUPPORT = 0.5
+LEAST_SUPPORT = 0.6
 #: The share of a subgroup that may stray over the border of another.
 _STRAY = 0.25
 

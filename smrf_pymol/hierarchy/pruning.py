@@ -32,6 +32,11 @@ def pruned(partition: Partition) -> Partition:
             return partition
 
 
+def weak_nodes(partition: Partition) -> Indices:
+    """Return the nodes whose pattern is too short or too faint."""
+    return _Shrinking(partition).weak()
+
+
 def _needless(partition: Partition) -> Indices:
     """Return the nodes that neither add much to the score nor are clearly distinct.
 
@@ -130,8 +135,7 @@ def _least_difference(
                     count = table[parents[parent], residue] - count
                 pair[0, residue] = count
                 pair[1, residue] = count + table[part, residue]
-            apart = alone + evidence(pair, 0) - evidence(pair, 1)
-            least = min(least, apart - OWNING_COST)
+            least = min(least, alone + evidence(pair, 0) - evidence(pair, 1))
         other = other + 1 if other == parent else ends[other]
     return least
 
@@ -146,20 +150,23 @@ def _pay_by_novelty(
     subtrees: Table,
     owed: Table,
 ) -> None:
-    """Subtract the evidence that a node and its children differ from all neighbours.
+    """Subtract the evidence that a node differs from all its neighbours.
 
-    The neighbours are each sibling, and the parent's siblings taken together.
+    The neighbours are each sibling, and the parent's background. A column counts only
+    if each of the node's children differs from them too.
     """
     pair = np.empty((2, GAP))
     for item in range(start, stop):
         node = nodes[item]
         for column in range(subtrees.shape[1]):
-            table, least, part = subtrees[:, column], np.inf, node
-            while part < ends[node] and least > 0:
-                found = _least_difference(parents, ends, table, node, part, pair)
-                least = min(least, found)
-                part = part + 1 if part == node else ends[part]
-            if 0 < least < np.inf:
-                owed[item] -= least
+            table, child = subtrees[:, column], node + 1
+            gain = _least_difference(parents, ends, table, node, node, pair)
+            gain -= OWNING_COST
+            while child < ends[node] and gain > 0:
+                if _least_difference(parents, ends, table, node, child, pair) <= 0:
+                    gain = 0.0
+                child = ends[child]
+            if 0 < gain < np.inf:
+                owed[item] -= gain
                 if owed[item] <= 0:
                     break
