@@ -146,12 +146,19 @@ def analyze_family(
 def _part_for_hierarchy(
     sample: Sample, proteins: list[NDArray[np.int64]], thin: NDArray[np.bool_]
 ) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    """Return the largest protein's rows, and its nodes with its unresolved loops."""
-    largest = int(np.argmax([len(nodes) for nodes in proteins]))
-    nodes = np.arange(proteins[largest][0], proteins[largest][-1] + 1)
+    """Return the rows and nodes in which to look for subgroups.
+
+    The chains of a cleaved protein, or of a complex whose rows are paired, count
+    together. Otherwise the largest protein stands alone.
+    """
+    present = sample.weights > 0
+    if present.all(axis=0).mean() < 0.8:
+        largest = int(np.argmax([len(nodes) for nodes in proteins]))
+        proteins, present = [proteins[largest]], present[[largest]]
+    nodes = np.unique(np.concatenate([np.arange(n[0], n[-1] + 1) for n in proteins]))
     if not thin[nodes].all():
         nodes = nodes[~thin[nodes]]
-    return sample.rows[sample.weights[largest] > 0], nodes
+    return sample.rows[present.any(axis=0)], nodes
 
 
 @contextmanager

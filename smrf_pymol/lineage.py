@@ -95,8 +95,10 @@ class Member:
     def _distances(self) -> Table:
         """Between the side chains of the hierarchy's columns, within one copy."""
         structure = self.structure
-        chains = structure.chain_of[self.places >= 0]
-        own = (self.places >= 0) & (structure.chain_of == np.bincount(chains).argmax())
+        # A chain that repeats an earlier one's columns is a copy, and is left out.
+        own = np.isin(np.arange(len(structure)), self.residues)
+        repeats = np.bincount(structure.chain_of, ~own & (self.places >= 0))
+        own &= (repeats <= np.bincount(structure.chain_of, own))[structure.chain_of]
         side = own[structure.atom_residues] & ~np.isin(structure.atom_names, _BACKBONE)
         # Glycine, and a residue whose side chain is missing, is its `beta` point.
         bare = own & (structure.codes == AMINO_ACIDS.index("G"))

@@ -17,7 +17,7 @@ from smrf_pymol.plugin.commands import EXAMPLE_ALIGNMENT, EXAMPLE_STRUCTURE
 def files(family, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shutil.copy(family, "family.a3m")
-    shutil.copy(EXAMPLE_STRUCTURE, "my model (1).PDB.gz")
+    shutil.copy(EXAMPLE_STRUCTURE, "_my model (1).PDB.gz")
     shutil.copy(EXAMPLE_STRUCTURE, "3tgi.pdb.gz")
     (tmp_path / "cut.pdb.gz").write_bytes(EXAMPLE_STRUCTURE.read_bytes()[:900])
     (tmp_path / "text.pdb").write_text("not a structure\n")
@@ -39,7 +39,7 @@ def test_demo_writes_a_picture_tables_and_a_session(tmp_path, cmd):
 
 def test_run_takes_the_options_of_the_pymol_command(files, capfd):
     options = "-o out --chain E --no-hierarchy --no-image --seed 4 --cutoff 7 -q"
-    assert main(["run", "my model (1).PDB.gz", "family.a3m", *options.split()]) == 0
+    assert main(["run", "_my model (1).PDB.gz", "family.a3m", *options.split()]) == 0
     assert not capfd.readouterr().out
     summary = json.loads((files / "out" / "summary.json").read_text())
     assert (summary["seed"], summary["options"]["cutoff"]) == (4, 7)

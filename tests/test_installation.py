@@ -60,10 +60,12 @@ import sys
 sys.modules["pymol"] = sys.modules["pymol2"] = None
 from smrf_pymol.cli import main
 assert main(["demo"]) == 1
+print(sys.executable)
 """
     output = run(tmp_path, script, PYTHONPATH=str(ROOT))
-    assert output.strip().endswith("-m pip install pymol-open-source")
-    assert os.path.normpath(sys.executable) in output
+    python, message = output.splitlines()
+    assert python in message
+    assert message.endswith("-m pip install pymol-open-source")
 
 
 def test_only_the_first_run_says_that_it_compiles(tmp_path):

@@ -1,13 +1,16 @@
 """Counts, frequencies and conservation of an alignment's columns."""
 
 import numpy as np
+from Bio.Align import substitution_matrices
 from numpy.typing import NDArray
 
 from ..compute import Workers, kernel
-from .alphabet import GAP, STATES, Codes
+from .alphabet import AMINO_ACIDS, GAP, STATES, Codes
 
 Table = NDArray[np.float64]
 
+#: In half bits, in the order of `AMINO_ACIDS`.
+BLOSUM62: Table = np.array(substitution_matrices.load("BLOSUM62").select(AMINO_ACIDS))
 #: The amino-acid frequencies behind BLOSUM62, in the order of `AMINO_ACIDS`.
 BACKGROUND = np.array(
     [78, 51, 41, 52, 24, 34, 59, 83, 25, 62, 92, 56, 24, 44, 43, 59, 55, 14, 34, 72.0]

@@ -42,6 +42,13 @@ def notes(analysis: Analysis) -> list[str]:
     source, options, structure = analysis.source, analysis.options, analysis.structure
     lines = [" ".join(source.notes)] if source.notes else []
     lines += analysis.member.subgroups.notes if analysis.member else ()
+    if analysis.member:
+        reached = analysis.match.protein_of_node[analysis.member.subgroups.numbers - 1]
+        if len(set(reached)) < len(analysis.match.proteins):
+            chains = _chains(analysis.chain_names(reached[0]))
+            lines.append(
+                f"Too few rows are paired, so the subgroups are of {chains} alone."
+            )
     if source.alignments > 1:
         lines.append(
             f"The file holds {source.alignments} alignments; number "
@@ -66,7 +73,7 @@ def notes(analysis: Analysis) -> list[str]:
     others = [chain for chain in range(len(structure.chains)) if chain not in matched]
     if others:
         names = list(dict.fromkeys(map(structure.chain_name, others)))
-        lines.append(f"Not scored: {_chains(names)}, a different protein.")
+        lines.append(f"Not scored: {_chains(names)}, not this alignment's protein.")
     return lines
 
 

@@ -9,22 +9,17 @@ from ..errors import InputError
 from ..structure.build import Atom, build_structure
 from ..structure.model import Points, Residue, Structure
 from . import Cmd
-from .selections import checked
+from .selections import checked, residues_in
 
 #: The flag that PyMOL's ``polymer.protein`` tests.
 _PROTEIN_FLAG = 1 << 6
 MOST_ATOMS = 5_000_000
 
 
-def amino_acids(selection: str) -> str:
-    """Return the whole residues of a selection that have a C-alpha, unlike calcium."""
-    return f"(byres ((byres ({selection})) and name CA and not (elem Ca and metals)))"
-
-
 def read_structure(cmd: Cmd, obj: str, state: int) -> Structure:
     """Return the protein in an object or selection, where it now lies in the scene."""
-    selection = amino_acids(checked(cmd, obj))
-    objects = cmd.get_object_list(selection) or []
+    selection = checked(cmd, obj)
+    objects = cmd.get_object_list(f"{selection} and polymer.protein") or []
     if not objects:
         raise InputError(f"{obj} holds no protein; choose a protein.")
     if len(objects) > 1:
@@ -34,12 +29,15 @@ def read_structure(cmd: Cmd, obj: str, state: int) -> Structure:
         )
     name = objects[0]
     states = _states(cmd, name, state)
-    heavy = f"{selection} and not hydro"
+    heavy = f"%{name} and not (hydro or solvent or resn CA)"
     if cmd.count_atoms(heavy) * len(states) > MOST_ATOMS:
         raise InputError(
-            f"{obj} has over {MOST_ATOMS:,} atoms; select fewer chains or one state."
+            f"{name} has over {MOST_ATOMS:,} atoms; remove some chains or states."
         )
-    return build_structure(name, (a for s in states for a in _atoms(cmd, heavy, s)))
+    # Whole residues are read. PyMOL's own `byres` is slow on a large assembly.
+    chosen = {key[:3] for key in residues_in(cmd, f"%{name} and {selection}")}
+    atoms = (atom for state in states for atom in _atoms(cmd, heavy, state))
+    return build_structure(name, (atom for atom in atoms if atom.residue.key in chosen))
 
 
 def positions(cmd: Cmd, selection: str, structure: Structure, name: str) -> Points:

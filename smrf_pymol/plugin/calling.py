@@ -3,11 +3,12 @@
 import functools
 import inspect
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
 from ..dependencies import explain_import_error, require_dependencies
 from ..errors import InputError
-from ..options import flag, suggest, unquote
+from ..options import expand_path, flag, suggest, unquote
 from . import Cmd
 
 _P = ParamSpec("_P")
@@ -64,6 +65,15 @@ def _bind(
         del call.arguments[key]
     call.apply_defaults()
     return call
+
+
+def object_and_path(cmd: Cmd, obj: object, path: object) -> tuple[str, Path | None]:
+    """Return a command's object, which may be left out, and its file, if given."""
+    first, space, rest = str(obj).partition(" ")
+    if not path and space and first in cmd.get_names():
+        raise InputError(f"Put a comma after the object, as in: {first}, {rest}")
+    name, path = without_object(cmd, obj, path)
+    return name, expand_path(path) if path else None
 
 
 def without_object(cmd: Cmd, obj: object, second: object) -> tuple[str, Any]:

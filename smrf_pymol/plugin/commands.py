@@ -12,7 +12,7 @@ from ..options import Options, describe_options, expand_path, number, one_of, un
 from ..scales import DEFAULT_SCORE, DEFAULT_TOP, SCALES
 from ..words import listed
 from . import Cmd
-from .calling import command, without_object
+from .calling import command, object_and_path
 from .console import Console
 from .selections import is_selection
 from .state import Record
@@ -233,11 +233,10 @@ def smrf_save(
     """
     from ..export.tables import save_tables
 
-    obj, path = without_object(_self, obj, path)
-    if not path:
+    obj, folder = object_and_path(_self, obj, path)
+    if folder is None:
         raise InputError("smrf_save needs a folder, as in: smrf_save 3tgi, results/")
     analysis = Record.find(_self, obj).analysis()
-    folder = expand_path(path)
     files = save_tables(analysis, folder)
     Console(quiet).say(f"Wrote {listed([file.name for file in files], 9)} to {folder}")
     return files

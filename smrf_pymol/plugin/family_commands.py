@@ -4,9 +4,8 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from ..options import expand_path
 from . import Cmd
-from .calling import command, without_object
+from .calling import command, object_and_path
 from .console import Console
 
 
@@ -114,9 +113,8 @@ def smrf_contrast(
     from ..export.folder import save_file
     from .relatives import find_member, find_node
 
-    obj, page = without_object(_self, obj, page)
-    path = expand_path(page)
-    if path.suffix.lower() not in (".html", ".htm"):
+    obj, path = object_and_path(_self, obj, page)
+    if path is None or path.suffix.lower() not in (".html", ".htm"):
         raise InputError(
             "smrf_contrast needs a page, as in: smrf_contrast lineage.html"
         )

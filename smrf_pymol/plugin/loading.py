@@ -28,7 +28,9 @@ def loaded(cmd: Cmd, path: Path) -> Iterator[str]:
             f"{path.name}: not a structure file; give a .pdb or .cif file first, and "
             "the alignment second."
         )
-    name = cmd.get_unused_name(cmd.get_legal_name(path.name[: len(stem)]), 0)
+    # A leading underscore would hide the object.
+    name = cmd.get_legal_name(path.name[: len(stem)]).strip("_") or "structure"
+    name = cmd.get_unused_name(name, 0)
     try:
         try:
             cmd.load(str(path), name, format=file_format, zoom=0)

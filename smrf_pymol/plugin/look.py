@@ -4,14 +4,13 @@ An atom gets its earlier value back only if it still has the one that was set he
 undoing never discards what the user changed since.
 """
 
-from collections.abc import Collection, Mapping
+from collections import Counter
+from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 from .selections import ResidueKey
 from .state import Record
 
-#: Identifies an atom even after others are removed or residues are renumbered.
-_ATOM = "(segi, chain, rank, name)"
 #: Settings that would hide an atom's own colour.
 _ATOM_OVERRIDES = ("cartoon_color", "ribbon_color", "surface_color")
 _OVERRIDES = (*_ATOM_OVERRIDES, "stick_color")
@@ -38,7 +37,7 @@ def paint(record: Record, colours: Mapping[ResidueKey, int], others: int) -> Non
                 overridden.setdefault(atom, {})[setting] = int(settings[setting])
                 settings[setting] = None
 
-    cmd.alter(record.anchor, f"lift({_ATOM}, s)", space={"lift": lift})
+    _alter(record, "{}", lift, "s")
     cmd.rebuild(name)
 
 
@@ -78,8 +77,33 @@ def restore(record: Record) -> None:
             settings[setting] = value
 
     if record.data["overrides"]:
-        cmd.alter(record.anchor, f"put_back({_ATOM}, s)", space={"put_back": put_back})
+        _alter(record, "{}", put_back, "s")
     cmd.rebuild(name)
+
+
+def _alter(
+    record: Record,
+    statement: str,
+    function: Callable[..., int | None],
+    arguments: str,
+    restriction: str = "",
+) -> None:
+    """Run `statement` on each atom, with ``function(atom, arguments)`` in its braces.
+
+    The atom's key outlasts removing others and renaming chains or residues. Atoms of
+    merged objects and of discrete states may agree in all of it, so they are counted.
+    """
+    seen: Counter[Any] = Counter()
+
+    def call(key: tuple[int, int, str], *values: Any) -> int | None:
+        seen[key] += 1
+        return function((*key, seen[key]), *values)
+
+    record.cmd.alter(
+        f"{record.anchor} {restriction}",
+        statement.format(f"call((rank, ID, name), {arguments})"),
+        space={"call": call},
+    )
 
 
 def _change(
@@ -100,11 +124,7 @@ def _change(
         return value
 
     read, write = _PROPERTIES[prop]
-    record.cmd.alter(
-        f"{record.anchor} {restriction}",
-        write.format(f"new_value({_ATOM}, (segi, chain, resi), {read})"),
-        space={"new_value": new_value},
-    )
+    _alter(record, write, new_value, f"(segi, chain, resi), {read}", restriction)
 
 
 def _undo(record: Record, prop: str) -> None:
@@ -117,8 +137,4 @@ def _undo(record: Record, prop: str) -> None:
         return int(earlier if present == ours else present)
 
     read, write = _PROPERTIES[prop]
-    record.cmd.alter(
-        record.anchor,
-        write.format(f"old_value({_ATOM}, {read})"),
-        space={"old_value": old_value},
-    )
+    _alter(record, write, old_value, read)

@@ -37,6 +37,13 @@ def checked(cmd: Cmd, text: str) -> str:
     )
 
 
+def residues_in(cmd: Cmd, selection: str) -> set[tuple[str, str, str, str]]:
+    """Return the segment, chain, number and type of the residues in a selection."""
+    found: set[tuple[str, str, str, str]] = set()
+    cmd.iterate(selection, "add((segi, chain, resi, resn))", space={"add": found.add})
+    return found
+
+
 def select_residues(
     cmd: Cmd, name: str, obj: str, residues: Collection[ResidueKey]
 ) -> None:

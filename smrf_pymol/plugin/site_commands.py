@@ -4,10 +4,10 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from ..options import expand_path, one_of, unquote
+from ..options import one_of, unquote
 from ..scales import DEFAULT_SCORE, DEFAULT_TOP, KINDS
 from . import Cmd
-from .calling import command, without_object
+from .calling import command, object_and_path, without_object
 from .console import Console
 from .selections import is_selection
 from .state import Record
@@ -141,11 +141,11 @@ def smrf_energy(
     from ..export import site_tables, site_text
     from ..substitutions import read_variants
 
-    obj, sequences = without_object(_self, obj, sequences)
-    if not sequences:
+    obj, path = object_and_path(_self, obj, sequences)
+    if path is None:
         raise InputError("smrf_energy needs a file, as in: smrf_energy 3tgi, my.fasta")
     analysis = Record.find(_self, obj).analysis()
-    names, codes = read_variants(analysis, expand_path(sequences))
+    names, codes = read_variants(analysis, path)
     rows = site_tables.energy_rows(analysis, names, codes)
     Console(quiet).say(*site_text.energies(rows))
     return rows

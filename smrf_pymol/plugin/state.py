@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from ..errors import InputError
 from . import Cmd
-from .selections import ResidueKey, checked, select_residues
+from .selections import ResidueKey, checked, residues_in, select_residues
 
 if TYPE_CHECKING:
     from ..lineage import Member
@@ -48,17 +48,22 @@ class Record:
             "object": {},
             "overrides": {},
         }
-        _results(cmd)[anchor] = result
         record = cls(cmd, anchor)
-        record.data["residues"] = sorted(record._residues(anchor))
+        _memory(cmd, "records")[anchor] = record.data
+        _memory(cmd, "results")[anchor] = result
+        record.data["residues"] = sorted(record._residues())
         return record
 
     @classmethod
     def every(cls, cmd: Cmd) -> list["Record"]:
         """Return the records of this scene, with those of deleted objects."""
         stored, names = _stored(cmd), cmd.get_names("selections")
-        for memory in (stored, _results(cmd)):
-            for anchor in [a for a in memory if a not in names or a not in stored]:
+        # Loading a session into the scene, with partial=1, replaces the stored ones.
+        known = _memory(cmd, "records")
+        stored.update(known | stored)
+        known.update(stored)
+        for memory in (stored, known, _memory(cmd, "results")):
+            for anchor in memory.keys() - names:
                 del memory[anchor]
         return [cls(cmd, anchor) for anchor in stored]
 
@@ -89,11 +94,11 @@ class Record:
 
     def result(self) -> "Analysis | Member":
         """Return what was found about the object, if it still describes it."""
-        result: Analysis | Member | None = _results(self.cmd).get(self.anchor)
+        result: Analysis | Member | None = _memory(self.cmd, "results").get(self.anchor)
         again = f"run smrf on {self.object()} again."
         if result is None:
             raise InputError(f"A saved session keeps the picture only; {again}")
-        if not self._residues(self.anchor) <= set(self.data["residues"]):
+        if not self._residues() <= set(self.data["residues"]):
             raise InputError(f"Residues were renumbered or renamed; {again}")
         return result
 
@@ -103,7 +108,9 @@ class Record:
 
     def selected(self, selection: str) -> list[int]:
         """Return the places in the structure of the residues in a user's selection."""
-        chosen = self._residues(checked(self.cmd, selection))
+        chosen = residues_in(
+            self.cmd, f"{self.anchor} and {checked(self.cmd, selection)}"
+        )
         residues = enumerate(self.result().structure.residues)
         if found := [number for number, residue in residues if residue[1:] in chosen]:
             return found
@@ -112,15 +119,8 @@ class Record:
             f"polymer within 5 of ({selection})"
         )
 
-    def _residues(self, selection: str) -> set[tuple[str, str, str, str]]:
-        """Return the segment, chain, number and type of the selected residues."""
-        found: set[tuple[str, str, str, str]] = set()
-        self.cmd.iterate(
-            f"{self.anchor} and name CA and byres ({selection})",
-            "add((segi, chain, resi, resn))",
-            space={"add": found.add},
-        )
-        return found
+    def _residues(self) -> set[tuple[str, str, str, str]]:
+        return residues_in(self.cmd, f"{self.anchor} and name CA")
 
     def new_name(self, layer: str, suffix: str) -> str:
         """Return a free name for a drawing, and note it as part of a layer.
@@ -153,8 +153,7 @@ class Record:
             self.erase(layer)
         self._delete(self.data["group"])
         self.cmd.delete(self.anchor)
-        del _stored(self.cmd)[self.anchor]
-        _results(self.cmd).pop(self.anchor, None)
+        Record.every(self.cmd)  # Drops what has no anchor.
 
     def _delete(self, name: str) -> None:
         """Delete exactly this name, and nothing that the user put in our group."""
@@ -183,6 +182,7 @@ def _stored(cmd: Cmd) -> dict[str, Any]:
     return records
 
 
-def _results(cmd: Cmd) -> dict[str, Any]:
-    results: dict[str, Any] = vars(cmd._pymol).setdefault("_smrf_results", {})
-    return results
+def _memory(cmd: Cmd, name: str) -> dict[str, Any]:
+    """Return a table by anchor that lasts as long as PyMOL runs, and is not saved."""
+    memory: dict[str, Any] = vars(cmd._pymol).setdefault(f"_smrf_{name}", {})
+    return memory

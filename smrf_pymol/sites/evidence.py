@@ -2,10 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
-from Bio.Align import substitution_matrices
 from scipy.special import entr
 
 from ..alignment.alphabet import AMINO_ACIDS
@@ -17,13 +15,6 @@ from .neighbours import Neighbours
 Features = dict[str, Table]
 
 _WALK_STEPS = 6
-
-
-@cache
-def blosum62() -> Table:
-    """Return the substitution scores of the 20 amino acids, in half bits."""
-    matrix = substitution_matrices.load("BLOSUM62")
-    return np.array([[matrix[a][b] for b in AMINO_ACIDS] for a in AMINO_ACIDS])
 
 
 def among(letters: str) -> Table:

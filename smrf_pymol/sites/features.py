@@ -8,9 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..alignment.alphabet import AMINO_ACIDS, GAP, Codes
-from ..alignment.columns import Table
+from ..alignment.columns import BLOSUM62, Table
 from .body import Body
-from .evidence import Evidence, Features, among, blosum62
+from .evidence import Evidence, Features, among
 from .lining import Lining, find_lining
 from .neighbours import Neighbours, in_sequence, in_space
 from .shape import (
@@ -166,7 +166,7 @@ def _conservation(evidence: Evidence, rank: Table) -> Features:
 def _substitutions(body: Body, evidence: Evidence) -> Features:
     """Describe what replaces a residue. A similar one keeps a fold, not a function."""
     others = evidence.profile * (np.arange(GAP) != body.codes[:, None])
-    scores = blosum62()[np.minimum(body.codes, GAP - 1)]
+    scores = BLOSUM62[np.minimum(body.codes, GAP - 1)]
     total = others.sum(axis=1) + 0.02
     return {
         "likeness of substitutes": ((others * scores).sum(axis=1) - 0.02) / total,

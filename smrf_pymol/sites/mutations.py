@@ -6,12 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..alignment.alphabet import GAP, Codes
-from ..alignment.columns import Table, frequencies
+from ..alignment.columns import BLOSUM62, Table, frequencies
 from ..mrf.field import Field
 from ..structure.matching import Match
 from ..structure.model import Structure
 from .body import SIDE_ATOMS, Mask, bodies
-from .evidence import blosum62
 from .neighbours import in_space
 
 #: BLOSUM62 is in half bits. This turns it into nats, the unit of the field.
@@ -78,7 +77,7 @@ def mutation_model(
     commonest = field.counts.argmax(axis=1)
     wild_type = np.where(known, structure.codes[residues], commonest).astype(np.uint8)
     fitness = _local_fields(field, wild_type)[:, :GAP]
-    fitness += np.nan_to_num(frequencies(field.counts)) @ blosum62() * _NATS
+    fitness += np.nan_to_num(frequencies(field.counts)) @ BLOSUM62 * _NATS
     own = fitness[np.arange(len(fitness)), np.minimum(wild_type, GAP - 1)]
     burial = _burial(structure, match, doubtful)
     effects = (fitness - own[:, None]) * burial[:, None]

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..alignment.columns import Table
 from ..mrf.field import Field
+from ..scales import KINDS
 from ..structure.matching import Match
 from ..structure.model import Structure
 from .body import Mask, bodies
@@ -15,7 +16,7 @@ from .clusters import Site, group_sites
 from .evidence import gather_evidence
 from .features import GROUPS, Description, describe
 from .models import Predictors, bundled_predictors
-from .scoring import KINDS, SCORE_NAMES, score_body, weak_scores
+from .scoring import SCORE_NAMES, score_body, weak_scores
 
 
 class Reason(NamedTuple):

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 import numpy as np
 
 from ..alignment.columns import Table
+from ..scales import KINDS
 from .evidence import Features
 from .features import GROUPS, Description, enzyme_features, second_pass
 from .models import Logistic, Predictors
 
-KINDS = ("catalytic", "binding", "allosteric")
 #: The kinds whose first-pass probabilities are features in the second pass.
 FIRST_PASS = ("catalytic", "binding")
 #: The models of Jeong & Kim 2016, ``nw`` with one measure of conservation, by name.

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -35,6 +36,8 @@ class Atom(NamedTuple):
 
 #: One residue's atoms by name.
 _Group = dict[str, Atom]
+#: A few doubled residues are a slip in the file. More are another molecule.
+_MOST_TWINS = 5
 
 
 def build_structure(name: str, atoms: Iterable[Atom]) -> Structure:
@@ -44,6 +47,7 @@ def build_structure(name: str, atoms: Iterable[Atom]) -> Structure:
         chains[atom.residue[:3]].setdefault(atom.residue.resi, []).append(atom)
     groups = []
     for chain in chains.values():
+        _refuse_merged(name, chain.values())
         candidates = [group for group in map(_one_location, chain.values()) if group]
         if candidates:
             groups += _without_ligands(_in_chain_order(candidates))
@@ -51,7 +55,7 @@ def build_structure(name: str, atoms: Iterable[Atom]) -> Structure:
         raise InputError(f"{name} holds no protein with coordinates; choose a protein.")
 
     residues = tuple(group["CA"].residue for group in groups)
-    codes = encode("".join(_PARENTS.get(r.resn.upper(), "X") for r in residues))
+    codes = encode("".join(_letter(r.resn.upper()) for r in residues))
     alpha, beta = _points(groups, "CA"), _points(groups, "CB")
     structure_beta = np.where(np.isnan(beta), _built_beta(groups, alpha), beta)
     glycine = codes == AMINO_ACIDS.index("G")
@@ -66,6 +70,33 @@ def build_structure(name: str, atoms: Iterable[Atom]) -> Structure:
         atom_names=np.array([atom_name for group in groups for atom_name in group]),
         atom_residues=np.arange(len(groups)).repeat([len(group) for group in groups]),
     )
+
+
+def _letter(name: str) -> str:
+    """Force fields add a letter for a state (``HISE``) or for an end (``NMET``)."""
+    for parent in (name, name[1:] if name[:1] in "NC" else "", name[:3]):
+        if parent in _PARENTS and (parent == name or len(name) == 4):
+            return str(_PARENTS[parent])
+    return "X"
+
+
+def _refuse_merged(name: str, residues: Iterable[list[Atom]]) -> None:
+    """Refuse molecules that share a chain and its numbers, as some MD files have."""
+    twins = []
+    for atoms in residues:
+        ranks = sorted(
+            a.rank for a in atoms if a.name == "CA" and not a.alt and a.in_polymer
+        )
+        twins += [(ranks[1], atoms)] if len(ranks) > 1 else []
+    if len(twins) > _MOST_TWINS:
+        second, atoms = min(twins, key=lambda twin: twin[0])
+        ranks = sorted(atom.rank for atom in atoms if atom.rank <= second)
+        first = max((b for a, b in pairwise(ranks) if b - a > 1), default=second)
+        raise InputError(
+            f"{name} has several molecules with the same chain and residue numbers; "
+            "give each a chain of its own, as in: "
+            f'alter {name} and rank {first}-, chain="B"'
+        )
 
 
 def _one_location(atoms: list[Atom]) -> _Group:

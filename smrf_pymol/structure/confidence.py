@@ -27,7 +27,10 @@ def _looks_like_plddt(structure: Structure, values: NDArray[np.float64]) -> bool
     But pLDDT is highest in the core, with a tail of low values, and B-factors are
     lowest in the core, with a tail of high ones.
     """
-    if len(values) < 10 or values.min() <= 0 or not 60 <= values.max() <= 100:
+    # Residues that were added by hand, and ligands read as residues, may have none.
+    given = values > 0
+    values = values[given]
+    if len(values) < max(10, 0.9 * len(given)) or not 30 <= values.max() <= 100:
         return False
     deviation = _standard(values)
     if np.mean(deviation[1:] * deviation[:-1]) < 0.5:
@@ -35,8 +38,9 @@ def _looks_like_plddt(structure: Structure, values: NDArray[np.float64]) -> bool
     crowding = KDTree(structure.beta).query_ball_point(
         structure.beta, 10, return_length=True
     )
-    with_core = np.mean(deviation * _standard(crowding))
-    return bool(with_core > 0.2 or (with_core > -0.2 and np.mean(deviation**3) < -1))
+    with_core = np.mean(deviation * _standard(crowding[given]))
+    low_tail = values.max() >= 60 and np.mean(deviation**3) < -1
+    return bool(with_core > 0.2 or (with_core > -0.2 and low_tail))
 
 
 def _standard(values: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -86,4 +86,11 @@ def _superposed(
     _, couple = np.unique(low * len(structure.chains) + high, return_inverse=True)
     clashes = np.bincount(couple, distances < _CLASH)[couple]
     sizes = np.bincount(structure.chain_of)
-    return (low != high) & (clashes > 0.1 * np.minimum(sizes[low], sizes[high]))
+    # A rough model's chains may clash a little. An assembly's states do not.
+    states = np.array(
+        [structure.residues[chain.start].state for chain in structure.chains]
+    )
+    allowed = np.where(
+        states[low] == states[high], 0.1 * np.minimum(sizes[low], sizes[high]), 1
+    )
+    return (low != high) & (clashes > allowed)

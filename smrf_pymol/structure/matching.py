@@ -11,15 +11,13 @@ from ..alignment.model import Alignment
 from ..compute import Workers
 from ..errors import InputError
 from .model import Structure, gaps_before
-from .pairwise import align, identity
+from .pairwise import COPY_IDENTITY, align, identity
 from .profile import Profile
 from .rows import RowHit, align_to_row, best_row, named_row
 
 MOST_COLUMNS = 10_000
 
-#: Chains this alike are copies of one protein. Paralogues fall below it.
-_COPY_IDENTITY = 0.95
-#: The least number of unclaimed columns in which a profile looks for another protein.
+#: A second protein has at least this many columns. Less is a piece of the first.
 _LEAST_PARTNER = 30
 
 
@@ -179,6 +177,8 @@ def _assemble(
         protein = next((n for n, h in enumerate(leaders) if _is_copy(hit, h)), None)
         if protein is not None:
             columns = _columns_of_copy(hit, leaders[protein], alignment)
+        elif piece := _as_piece(hit, leaders, alignment, owner):
+            protein, columns = piece
         elif hit.columns is not None and _is_unclaimed(hit.columns, owner):
             protein, columns = len(leaders), hit.columns
             leaders.append(hit)
@@ -218,7 +218,7 @@ def _is_copy(hit: ChainHit, leader: ChainHit) -> bool:
     paired = places >= 0
     identical, compared = identity(hit.codes[paired], leader.codes[places[paired]])
     shorter = min(len(hit.codes), len(leader.codes))
-    return identical >= _COPY_IDENTITY * compared and compared >= max(shorter / 2, 10)
+    return identical >= COPY_IDENTITY * compared and compared >= max(shorter / 2, 10)
 
 
 def _columns_of_copy(
@@ -230,6 +230,23 @@ def _columns_of_copy(
     assert leader.columns is not None
     places = align(hit.codes, hit.breaks, leader.codes).places
     return np.append(leader.columns, -1)[places]
+
+
+def _as_piece(
+    hit: ChainHit,
+    leaders: list[ChainHit],
+    alignment: Alignment,
+    owner: NDArray[np.int64],
+) -> tuple[int, NDArray[np.int64]] | None:
+    """Place a short chain that was cut from a protein, as chymotrypsin's first is."""
+    for protein, leader in enumerate(
+        leaders if len(hit.codes) < _LEAST_PARTNER else []
+    ):
+        found = align_to_row(hit.codes, hit.breaks, alignment, leader.best.row)
+        whole = found.identical >= max(0.9 * len(hit.codes), 6)
+        if whole and np.isin(owner[found.columns], (-1, protein)).all():
+            return protein, found.columns
+    return None
 
 
 def _is_unclaimed(columns: NDArray[np.int64], owner: NDArray[np.int64]) -> bool:

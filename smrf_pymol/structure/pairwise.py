@@ -5,18 +5,27 @@ Python. That matters here: residues beside an unresolved loop often fit on eithe
 of it, and only the break in the chain says which is right.
 """
 
-from functools import cache
+import math
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from Bio.Align import substitution_matrices
 from numpy.typing import NDArray
 
-from ..alignment.alphabet import AMINO_ACIDS, GAP, UNKNOWN, Codes
+from ..alignment.alphabet import GAP, Codes
+from ..alignment.columns import BLOSUM62
 from ..compute import kernel
+
+#: From this identity on, a row places a chain's residues as well as a profile does.
+CLOSE_IDENTITY = 0.8
+#: Sequences this alike are copies of one protein. Paralogues fall below it.
+COPY_IDENTITY = 0.95
+_LEAST_PIECE = 10
 
 #: Scores are kept in quarters of a BLOSUM62 unit.
 _SCALE = 4
+#: By code. A gap or an unknown residue scores nothing with any other.
+_SCORES = _SCALE * np.pad(BLOSUM62, (0, 2)).astype(np.int64)
 #: What the first residue of a gap costs, and each further one.
 _GAP = _OPEN, _EXTEND = 12 * _SCALE, _SCALE
 #: Unresolved residues are cheaper, but not free, or stray ends would match anywhere.
@@ -39,23 +48,81 @@ def align(chain: Codes, breaks: NDArray[np.bool_], other: Codes) -> Pairing:
     places = np.full(len(chain), -1)
     # Points that are hardly ever bonded are not a backbone, and show no real breaks.
     breaks = np.append(breaks, False) & (breaks.mean() < 0.5)
-    score = _align(_SCALE * _blosum62()[chain], breaks, other.copy(), places)
+    score = _align(_SCORES[chain], breaks, other.copy(), places)
     return Pairing(places, score // _SCALE)
+
+
+def align_pieces(chain: Codes, breaks: NDArray[np.bool_], other: Codes) -> Pairing:
+    """Align a chain, and then what is left of it, for as long as that matches closely.
+
+    This finds the far side of a fused domain, the moved part of a circular permutant,
+    and further copies in one chain, which then share their partners.
+    """
+    places, score = align(chain, breaks, other)
+    if score and (chain == other[places])[places >= 0].mean() > CLOSE_IDENTITY:
+        places = _trimmed(chain, other, places)
+    pending = _unplaced(places, 0, len(chain)) if score else []
+    while pending:
+        run = pending.pop()
+        piece, gain = align(chain[run], breaks[run], other)
+        piece = _trimmed(chain[run], other, piece)
+        residues, partners = run.start + np.flatnonzero(piece >= 0), piece[piece >= 0]
+        same = chain[residues] == other[partners]
+        significant = is_significant(gain, len(chain) * len(other))
+        if not significant or len(same) < _LEAST_PIECE or same.mean() < CLOSE_IDENTITY:
+            continue
+        rivals = np.flatnonzero(np.isin(places, partners))
+        contested = np.isin(partners, places)
+        agreeing = (chain[rivals] == other[places[rivals]]).mean() if len(rivals) else 1
+        if contested.mean() > 0.5:
+            # A repeat counts only if it is a copy, and not merely a similar domain.
+            owners = dict(
+                zip(places[rivals].tolist(), chain[rivals].tolist(), strict=True)
+            )
+            twins = [owners[partner] for partner in partners[contested].tolist()]
+            if (chain[residues[contested]] == twins).mean() < COPY_IDENTITY:
+                continue
+        elif contested.any() and same[contested].mean() > agreeing:
+            places[rivals], score = -1, score + gain
+        else:
+            residues, partners = residues[~contested], partners[~contested]
+            score += gain
+        places[residues] = partners
+        pending += _unplaced(places, run.start, run.stop)
+    return Pairing(places, score)
+
+
+def is_significant(score: int, search_space: int) -> bool:
+    """Say whether chance gives this score less than once in a hundred searches."""
+    # Karlin-Altschul statistics of gapped BLOSUM62.
+    return 0.267 * score > math.log(0.041 * max(search_space, 1) / 0.01)
+
+
+def _trimmed(
+    chain: Codes, other: Codes, places: NDArray[np.int64]
+) -> NDArray[np.int64]:
+    """Drop the ends that mostly differ: chance joins a tag or a fused domain so."""
+    agreement = np.where((places >= 0) & (chain == other[places]), 1.0, -0.6)
+    agreement[(places < 0) | (chain >= GAP) | (other[places] >= GAP)] = 0
+    # Each gap counts against what lies beyond it.
+    paired = np.flatnonzero(places >= 0)
+    agreement[paired[1:]] -= np.diff(paired) > 1
+    sums = np.concatenate([[0], agreement.cumsum()])
+    stop = int((sums - np.minimum.accumulate(sums)).argmax())
+    start = int(sums[: stop + 1].argmin())
+    return np.where(np.isin(np.arange(len(places)), range(start, stop)), places, -1)
+
+
+def _unplaced(places: NDArray[np.int64], start: int, stop: int) -> list[slice]:
+    """Return the runs of residues without a partner that are worth aligning."""
+    bounds = [start - 1, *(start + np.flatnonzero(places[start:stop] >= 0)), stop]
+    return [slice(a + 1, b) for a, b in pairwise(bounds) if b - a > _LEAST_PIECE]
 
 
 def identity(left: Codes, right: Codes) -> tuple[int, int]:
     """Return how many paired residues are identical, and how many are of known type."""
     known = (left < GAP) & (right < GAP)
     return int((left == right)[known].sum()), int(known.sum())
-
-
-@cache
-def _blosum62() -> NDArray[np.int64]:
-    """Return the scores by code; an unknown residue scores nothing with any other."""
-    matrix = substitution_matrices.load("BLOSUM62")
-    scores = np.zeros((UNKNOWN + 1, UNKNOWN + 1), np.int64)
-    scores[:GAP, :GAP] = [[matrix[a, b] for b in AMINO_ACIDS] for a in AMINO_ACIDS]
-    return scores
 
 
 @kernel

@@ -1,6 +1,5 @@
 """Find the row of an alignment that is most like a chain."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -10,10 +9,8 @@ from ..alignment.alphabet import GAP, Codes
 from ..alignment.model import Alignment
 from ..compute import Workers, kernel
 from ..errors import InputError
-from .pairwise import align, identity
+from .pairwise import CLOSE_IDENTITY, align_pieces, identity, is_significant
 
-#: From this identity on, a row places a chain's residues as well as a profile does.
-_CLOSE_IDENTITY = 0.8
 #: Rows that share the most words with the chain are aligned to it.
 _CANDIDATES = 8
 _WORD_MASK = 2**20 - 1  # Four residues of five bits.
@@ -55,15 +52,13 @@ def align_to_row(
 ) -> RowHit:
     """Align a chain to a row, insertions included."""
     residues, row_columns = alignment.sequence(row)
-    places, score = align(chain, breaks, residues)
+    places, score = align_pieces(chain, breaks, residues)
     columns = np.append(row_columns, -1)[places]
     mapped = columns >= 0
     identical, compared = identity(chain[mapped], alignment.codes[row, columns[mapped]])
-    # Karlin-Altschul statistics of gapped BLOSUM62, for an expectation under 0.01.
-    search_space = len(chain) * max(len(residues), 1) * alignment.rows
-    related = 0.267 * score > math.log(0.041 * search_space / 0.01)
+    related = is_significant(score, len(chain) * len(residues) * alignment.rows)
     shorter = min((chain < GAP).sum(), (alignment.codes[row] < GAP).sum())
-    close = identical >= _CLOSE_IDENTITY * compared and 2 * compared >= shorter > 0
+    close = identical >= CLOSE_IDENTITY * compared and 2 * compared >= shorter > 0
     return RowHit(row, columns, score, identical, compared, related, related and close)
 
 

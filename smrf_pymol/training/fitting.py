@@ -8,12 +8,12 @@ import numpy as np
 
 from ..alignment.columns import Table
 from ..errors import InputError
+from ..scales import KINDS
 from ..sites.evidence import Features
 from ..sites.features import enzyme_features
 from ..sites.models import Logistic, Predictors
 from ..sites.scoring import (
     FIRST_PASS,
-    KINDS,
     PAPER_MODELS,
     SCORE_NAMES,
     all_features,

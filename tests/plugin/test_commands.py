@@ -140,6 +140,7 @@ def test_the_object_may_be_left_out(typed, analysis, files):
         ("smrf_edges 3tgi, tops=3", "did you mean top?"),
         ("smrf_edges 3tgi, around=nothing", "not an object or a selection"),
         ("smrf_edges 3tgi, around=solvent", "holds no analysed residue"),
+        ("smrf_save 3tgi results", "as in: 3tgi, results"),
         ("smrf_save 3tgi", "needs a folder"),
         ("smrf_save 3tgi, good.a3m", "names a file"),
         ("smrf_color 3tgi, specificity", "was analysed with hierarchy=0"),

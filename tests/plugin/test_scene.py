@@ -232,3 +232,32 @@ def test_the_demo_finds_the_catalytic_serine_and_spares_a_loaded_3tgi(trypsin):
     top = result.match.residue_of_node()[result.top_nodes(DEFAULT_SCORE, 3)]
     assert "S195" in map(result.structure.label, top)
     assert atom_values(trypsin, "%3tgi", "(color, reps)") == before
+
+
+def test_clear_works_after_chains_are_renamed(decorated, family):
+    before = atom_values(decorated, "3tgi", "(color, reps)")
+    smrf("3tgi", family, hierarchy=0, _self=decorated)
+    decorated.alter("3tgi", "chain, segi = 'B', 'X'")
+    smrf_clear(_self=decorated)
+    assert atom_values(decorated, "3tgi", "(color, reps)") == before
+
+
+def test_clear_tells_the_states_of_a_discrete_object_apart(trypsin, family):
+    for state in (1, 2):
+        trypsin.read_pdbstr(trypsin.get_pdbstr("3tgi"), "frames", state, discrete=1)
+    trypsin.color("red", "frames and state 2")
+    before = atom_values(trypsin, "frames", "color")
+    assert len(set(before)) > 1
+    smrf("frames", family, hierarchy=0, _self=trypsin)
+    smrf_clear(_self=trypsin)
+    assert atom_values(trypsin, "frames", "color") == before
+
+
+def test_results_outlast_a_session_loaded_into_the_scene(trypsin, analysis, tmp_path):
+    with pymol2.PyMOL() as other:
+        other.cmd.fragment("trp")
+        smrf_clear(_self=other.cmd)
+        other.cmd.save(str(tmp_path / "other.pse"))
+    trypsin.load(str(tmp_path / "other.pse"), partial=1)
+    assert smrf_color("nw", _self=trypsin)
+    assert smrf_clear(_self=trypsin) == ["3tgi"]

@@ -6,8 +6,7 @@ import numpy as np
 import pytest
 
 from smrf_pymol.alignment.alphabet import AMINO_ACIDS, GAP, UNKNOWN
-from smrf_pymol.alignment.columns import frequencies
-from smrf_pymol.sites.evidence import blosum62
+from smrf_pymol.alignment.columns import BLOSUM62, frequencies
 from smrf_pymol.sites.mutations import mutation_model, sequence_energies
 
 
@@ -34,7 +33,7 @@ def slow_change(model, mutations):
     """The change of log probability and of mean BLOSUM62 score, before burial."""
     mutant, similarity = model.wild_type.copy(), 0
     for node, code in mutations.items():
-        scores = frequencies(model.field.counts[node]) @ blosum62() * np.log(2) / 2
+        scores = frequencies(model.field.counts[node]) @ BLOSUM62 * np.log(2) / 2
         similarity += scores[code] - scores[mutant[node]]
         mutant[node] = code
     before, after = (slow_energy(model.field, row) for row in (model.wild_type, mutant))

@@ -16,7 +16,7 @@ def dimer(trypsin):
     trypsin.remove("not (chain E and polymer)")
     trypsin.create("copy", "3tgi")
     trypsin.alter("copy", "chain = 'F'")
-    trypsin.translate([38, 0, 0], "copy", camera=0)
+    trypsin.translate([42, 0, 0], "copy", camera=0)
     trypsin.create("dimer", "3tgi or copy")
     trypsin.delete("3tgi copy")
     return trypsin
@@ -58,7 +58,7 @@ def test_a_paralogue_is_not_a_copy_even_if_the_file_has_its_row(dimer, tmp_path)
     rows = [*trypsin_rows(), sequence_of(dimer, "chain F")]
     result = smrf("dimer", write_fasta(tmp_path / "a", rows), hierarchy=0, _self=dimer)
     assert [result.chain_names(n) for n in range(len(result.match.proteins))] == [["E"]]
-    assert "Not scored: chain F, a different protein." in text.notes(result)
+    assert "Not scored: chain F, not this alignment's protein." in text.notes(result)
 
 
 def test_a_point_mutant_with_a_loose_end_is_a_copy(dimer, family):
@@ -121,3 +121,13 @@ def test_real_complexes(shared_data, name, sizes):
     between = result.between_chains()
     assert between.sum() > 20
     assert result.pair_z[between].max() > 1
+
+
+def test_the_chains_of_a_cleaved_protein_are_all_scored(trypsin, family):
+    trypsin.alter("chain E and resi 16-22", "chain = 'A'")
+    trypsin.alter("chain E and resi 149-245", "chain = 'F'")
+    trypsin.sort()
+    result = smrf("3tgi", family, runs=2, _self=trypsin)
+    assert result.match.nodes[:223].tolist() == list(range(223))
+    for score in ("nw", "specificity"):
+        assert np.isfinite(result.scores(score)[:223]).all()

@@ -1,5 +1,7 @@
 """Real structures' irregularities, made by editing 3TGI in PyMOL."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from helpers import atom_values, columns_by_resi
@@ -49,6 +51,8 @@ def test_edges_are_all_pairs_of_c_beta_under_the_cutoff(run, trypsin, cutoff):
         "alter chain E and resi 100-130, resv += 1000",
         "translate [40, 0, 0], object=3tgi",
         "rotate x, 90, 3tgi",
+        "alter chain E and resn HIS, resn = 'HISE'",
+        "alter chain E and resi 16, resn = 'NILE'",
         "h_add",
     ],
 )
@@ -158,6 +162,33 @@ def test_states_of_an_ensemble(run, trypsin, analysis):
     assert not together.between_chains().any()
     with pytest.raises(CmdException, match="no state 3; give state from 1 to 2"):
         run(state=3)
+
+
+def test_frames_that_overlap_make_no_contacts(run, trypsin, analysis):
+    trypsin.create("3tgi", "3tgi", 1, 2)
+    trypsin.translate([25, 0, 0], "3tgi", state=2, camera=0)
+    assert edges(run(state=0)) == edges(analysis)
+
+
+def test_molecules_with_the_same_numbers_get_the_command_that_parts_them(run, trypsin):
+    trypsin.remove("not (chain E and polymer)")
+    trypsin.alter("all", "chain = ''")
+    first = trypsin.get_pdbstr().replace("END\n", "")
+    trypsin.translate([38, 0, 0], camera=0)
+    reload(trypsin, first + trypsin.get_pdbstr())
+    with pytest.raises(CmdException, match="several molecules") as caught:
+        run()
+    trypsin.do(caught.value.message.partition("as in: ")[2])
+    structure = run().structure
+    assert [chain.stop - chain.start for chain in structure.chains] == [223, 223]
+    assert len(structure.atom_names) == 2 * (structure.atom_residues < 223).sum()
+
+
+def test_a_poor_model_is_still_a_prediction_with_a_residue_added_by_hand(trypsin):
+    structure = read_structure(trypsin, "chain E", -1)
+    values = 55 - 0.9 * structure.b_factors
+    values[0] = 0
+    assert plddt(replace(structure, b_factors=values), "auto") is not None
 
 
 @pytest.mark.parametrize("scale", [1, 0.01])

@@ -77,22 +77,32 @@ class Pieces:
         Rows are told apart by their place in the block, so names may repeat. Blocks
         that differ in order are joined by name.
         """
+        guessed = not size
         size = size or self._block_size()
         names, numbers = self.names[:size], self.numbers[:size]
         if self.names == names * (len(self.names) // max(size, 1)):
             sequences = [b"".join(self.letters[row::size]) for row in range(size)]
         else:
             sequences = self._join_by_name(size)
-        return Rows(format, as_headers(names), sequences, numbers.__getitem__)
+        rows = Rows(format, as_headers(names), sequences, numbers.__getitem__)
+        if guessed and size < len(self.names) and size not in self.breaks:
+            rows.notes.append(
+                f"The names start over at line {self.numbers[size]} with no blank "
+                "line before it; read that as the same rows continued."
+            )
+        return rows
 
     def _block_size(self) -> int:
         """Return the index at which the names start over."""
         names, letters = self.names, self.letters
         end = self._first_restart_after_break()
         # Blank lines may be missing. A block then differs from a copy of the rows.
-        for start in range(2, end):
-            window = names[: min(3, start)]
-            if names[start : start + len(window)] == window and len(set(window)) > 1:
+        for start in range(2, end // 2 + 1):
+            if (
+                end % start == 0
+                and names[start:end] == names[: end - start]
+                and len(set(names[:start])) > 1
+            ):
                 return end if letters[start : 2 * start] == letters[:start] else start
         return end
 

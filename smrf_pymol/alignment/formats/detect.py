@@ -36,6 +36,7 @@ _WEAK_SIGNATURES: tuple[tuple[bytes, _Reader], ...] = (
     (phylip.DIMENSIONS, phylip.read_phylip),
 )
 _OTHER_FILES = (
+    (rb"#MEGA\s*$", "is in MEGA's own format; export it from MEGA as FASTA"),
     (
         rb"(ATOM  |HETATM)[ \d]{5} .{18}[ \d-]{4}\.|HEADER {4}\S|CRYST1 +\d+\.|"
         rb"REMARK [ \d]{2}\d |_(entry\.id|atom_site\.)",

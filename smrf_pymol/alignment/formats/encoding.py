@@ -28,6 +28,10 @@ def to_alignment(rows: Rows) -> Alignment:
         raise InputError(NO_SEQUENCES)
     lengths = np.fromiter(map(len, rows.sequences), np.int64)
     inserts = rows.format == "cma" or lengths.min() < lengths.max()
+    # In MSF and Stockholm a dot is a gap by definition.
+    free = not inserts and rows.format not in ("msf", "stockholm")
+    if free and _dots_are_matches(rows.sequences[:100]):
+        rows.expand_matches(b".")
     first = rows.sequences[0]
     width = len(first.translate(None, INSERTED) if inserts else first)
     if inserts and (rows.format not in A3M_LIKE or _is_cut_a2m(rows, lengths)):
@@ -97,6 +101,17 @@ def to_sequences(rows: Rows) -> list[tuple[str, Codes]] | None:
             zip(rows.headers, rows.sequences, strict=True)
         )
     ]
+
+
+def _dots_are_matches(sequences: list[bytes]) -> bool:
+    """Say whether dots, which may also be gaps, replace all the first row's letters."""
+    letters = b"".join(sequences)
+    if b"." in sequences[0] or b"." not in letters:
+        return False
+    matrix = np.frombuffer(letters, np.uint8).reshape(len(sequences), -1)
+    repeated = (matrix[1:] == matrix[0]) & (matrix[0] >= ord("A"))
+    # A copy of the first row may be spelled out.
+    return not repeated[(matrix[1:] != matrix[0]).any(axis=1)].any()
 
 
 def _is_cut_a2m(rows: Rows, lengths: NDArray[np.int64]) -> bool:

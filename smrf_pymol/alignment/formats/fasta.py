@@ -2,16 +2,16 @@
 
 Records open with ``>`` and may be wrapped. Lines that open with ``#`` or ``;`` are
 comments, except ColabFold's ``#139,126<TAB>2,3``, which gives each chain's length and
-copies. MMseqs2 ends each search with a NUL byte; searches with one query are one
-alignment.
+copies. That line starts a search, and MMseqs2 ends each with a NUL byte; searches with
+one query are one alignment.
 
-Biopython's FASTA parsers take comments and NUL bytes for residues, and importing them
-takes longer than reading a usual file.
+Biopython knows neither ColabFold's line nor that a NUL byte parts two searches, and it
+makes an object of every row.
 """
 
 import re
 from functools import partial
-from itertools import islice
+from itertools import islice, pairwise
 
 from ...errors import InputError
 from .limits import check_size
@@ -20,18 +20,30 @@ from .rows import INSERTED, Rows, as_headers, skipped_title, squeeze
 _HASH, _SEMICOLON = b"#;"
 _COMMENT = re.compile(rb"\n[#;][^\n]*")
 _CHAINS = re.compile(rb"^#(\d{1,9}(?:,\d{1,9})*)[ \t]+\d+(?:,\d+)*\s*$", re.M)
+_NEXT_CHAINS = re.compile(rb"\n#\d[\d,]*\t\d[\d,]*[ \t]*\n")
 
 
 def read_fasta(text: bytes) -> list[Rows]:
     """Return the rows of each separate query's alignment."""
     searches: dict[bytes, list[Rows]] = {}
     start = 0
-    for block in text.split(b"\0") if b"\0" in text else [text]:
+    for block in _blocks(text):
         if b">" in block or (block.strip() and searches):
             rows = _read_block(block, text, start)
             searches.setdefault(b"".join(rows.sequences[:1]), []).append(rows)
         start += len(block) + 1
     return [_concatenate(blocks) for blocks in searches.values()]
+
+
+def _blocks(text: bytes) -> list[bytes]:
+    """Split at NUL bytes, and at the line end before each further ColabFold header."""
+    blocks = []
+    for part in text.split(b"\0") if b"\0" in text else [text]:
+        first = part.find(b">")
+        later = _NEXT_CHAINS.finditer(part, first) if first >= 0 else ()
+        cuts = [-1, *(header.start() for header in later), len(part)]
+        blocks += [part[start + 1 : stop] for start, stop in pairwise(cuts)]
+    return blocks
 
 
 def split_records(text: bytes) -> tuple[bytes, list[str], list[bytes]]:

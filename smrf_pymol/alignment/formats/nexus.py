@@ -3,8 +3,7 @@
 The matrix may be interleaved or wrapped, with its own symbols for a gap, a missing
 residue and a match with the first row. A set of states, ``{DE}``, is read as X.
 
-Biopython's parser takes quadratic time in the rows, renames repeated ones, and refuses
-U, J and O.
+Biopython's parser refuses U, J and O, and its time grows faster than the rows do.
 """
 
 import re

@@ -3,14 +3,12 @@
 Names are one word (relaxed) or ten characters (strict). The file says neither which
 nor how it is laid out, so the reading that gives the declared size is taken.
 
-Biopython needs to be told both, does not check the declared width of interleaved rows,
-and refuses dots.
+Of Biopython's two parsers, one needs to be told both and the other refuses relaxed
+names. Both refuse dots.
 """
 
 import re
 from collections.abc import Iterator
-
-import numpy as np
 
 from .blocks import Line, Splitter, join_wrapped, numbered_lines, split_name
 from .faults import check_dimensions
@@ -44,8 +42,6 @@ def _read_set(count: int, width: int, lines: list[Line]) -> Rows:
             break
     rows = max(scored, key=lambda reading: reading[0])[1]
     check_dimensions(rows, count, width)
-    if _dots_are_matches(rows.sequences):
-        rows.expand_matches(b".")
     return rows
 
 
@@ -71,12 +67,3 @@ def _interleave(lines: list[Line], count: int, split: Splitter) -> Rows:
         names.append(name)
         sequences.append(letters + squeeze(rest))
     return Rows("phylip", as_headers(names), sequences, lambda row: lines[row][0])
-
-
-def _dots_are_matches(sequences: list[bytes]) -> bool:
-    """Say whether dots, which may also be gaps, replace all the first row's letters."""
-    letters = b"".join(sequences)
-    if b"." in sequences[0] or b"." not in letters:
-        return False
-    matrix = np.frombuffer(letters, np.uint8).reshape(len(sequences), -1)
-    return not ((matrix[1:] == matrix[0]) & (matrix[0] >= ord("A"))).any()

@@ -3,8 +3,8 @@
 A record is ``>P1;name``, a line of description, and letters that end in ``*``.
 MODELLER's ``/`` parts the chains of a complex.
 
-Biopython's parser drops a last record that is cut short, and reads the description as
-residues when a blank line precedes it.
+Biopython's parser drops a last record that is only a header, and reads the description
+as residues when a blank line precedes it.
 """
 
 import re
@@ -17,6 +17,7 @@ from .rows import Rows, as_text, squeeze
 
 #: A description after blank lines is known by its punctuation, or by more blank lines.
 _DESCRIPTION = re.compile(rb"\s*\n(?:[^\n*]+\n(?=[ \t]*\n)|[^\n]*[:,(\d][^\n]*)|[^\n]*")
+_LETTERS = re.compile(rb"[A-Z-]{30,}|(?:[A-Z-]{10} ){3,}[A-Z-]*")
 _END = re.compile(rb"\*[ \t]*$", re.M)
 
 
@@ -26,6 +27,11 @@ def read_pir(text: bytes, start: int) -> list[Rows]:
     rows = Rows("pir", headers, [], partial(record_line, text, start))
     for row, body in enumerate(bodies):
         description = (_DESCRIPTION.match(body) or [b""])[0]
+        if _LETTERS.fullmatch(description.strip()):
+            raise InputError(
+                f"{rows.place(row)} has residues where its description belongs; add "
+                "a line, even an empty one, below each header"
+            )
         headers[row] = f"{headers[row][3:]} {as_text(description).strip()}".strip()
         if not (end := _END.search(body, len(description))):
             raise InputError(f"{rows.place(row)} lacks its closing *; {REFETCH}")

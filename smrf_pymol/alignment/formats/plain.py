@@ -3,7 +3,7 @@
 A line holds letters (PSICOV), or a name and letters (SELEX), perhaps with a running
 count and with conservation marks below each block (Clustal).
 
-Biopython reads only Clustal, and only under the first lines that it knows.
+Biopython reads only Clustal, and not below a title.
 """
 
 import re
@@ -19,6 +19,8 @@ from .rows import Rows, skipped_title
 
 _ALIGNERS = rb"(?i)\b(clustal|muscle|kalign|mafft|probcons|msaprobs|t-coffee|promals)"
 _SAMPLE = 40
+#: Comments, ClustalX's masks, and PROMALS3D's lines around each block.
+_NOT_ROWS = (b"#", b"%", b";", b"//", b"!SS_", b"!GM_", b"Conservation:", b"Consensus_")
 
 _Words = tuple[int, list[bytes]]
 
@@ -43,7 +45,7 @@ def read_plain(text: bytes) -> list[Rows]:
 def _words(text: bytes) -> Iterator[_Words]:
     """Yield the number and words of each line that is not a comment."""
     for number, line in numbered_lines(text):
-        if not line.startswith((b"#", b"%", b";", b"//")):
+        if not line.startswith(_NOT_ROWS):
             yield number, line.split()
 
 
@@ -54,8 +56,11 @@ def _is_row(words: list[bytes]) -> bool:
 
 def _letters(words: list[bytes], named: bool) -> bytes | None:
     """Return a line's letters, or None if it has the wrong number of words."""
-    if len(words) == 1 + named or (named and len(words) == 3 and words[2].isdigit()):
-        return words[named].replace(b"_", b"-")
+    if not named:
+        return words[0].replace(b"_", b"-") if len(words) == 1 else None
+    groups = words[1:-1] if len(words) > 2 and words[-1].isdigit() else words[1:]
+    if groups and all(len(group) == 10 for group in groups[:-1]):
+        return b"".join(groups).replace(b"_", b"-")
     return None
 
 

@@ -3,8 +3,8 @@
 Each ``//`` closes one alignment. A row's ``#=GS`` description, organism and lineage
 join its header; all other markup is ignored.
 
-Biopython's parsers merge or refuse rows with one name and fail on incomplete markup.
-They also build every per-residue annotation, which is half of a jackhmmer file.
+Of Biopython's two parsers, one merges rows with one name and the other cannot join
+blocks. Both fail on incomplete markup.
 """
 
 import re
