@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .alignment.alphabet import AMINO_ACIDS, GAP, LETTERS
+from .alignment.alphabet import AMINO_ACIDS, GAP, decode
 from .alignment.columns import Table
+from .hierarchy.sisters import kept_columns
 from .hierarchy.spatial import Cluster, clustering, residue_distances
 from .structure.matching import Match
 from .structure.model import Structure
@@ -27,14 +28,20 @@ class Level(NamedTuple):
         The first residue at each resolved pattern column, best first.
     matches
         Whether each of them is of a type that the pattern allows.
+    support
+        The share of runs that found each of them; NaN if it was not measured.
     cluster
         How tightly they lie together.
+    kept
+        The residues that the node keeps where its sisters have changed them.
     """
 
     node: int
     residues: tuple[int, ...]
     matches: tuple[bool, ...]
+    support: tuple[float, ...]
     cluster: Cluster
+    kept: tuple[int, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,17 +82,27 @@ class Member:
     def level(self, node: int) -> Level:
         """Put a node's pattern on the structure."""
         pattern = self.subgroups.hierarchy.patterns[node]
-        found = [
-            (int(residue), LETTERS[self.structure.codes[residue]] in letters)
-            for residue, letters in zip(
-                self.residues[pattern.columns], pattern.residues, strict=True
-            )
-            if residue >= 0
-        ]
-        residues, matches = zip(*found, strict=True) if found else ((), ())
+        places = np.flatnonzero(self.residues[pattern.columns] >= 0)
+        residues, allowed = self.residues[pattern.columns[places]], pattern.residues
+        kept = self.residues[kept_columns(self.subgroups.hierarchy, node).columns]
+        letters = decode(self.structure.codes[residues])
         return Level(
-            node, residues, matches, clustering(self._distances, pattern.columns)
+            node,
+            tuple(residues.tolist()),
+            tuple(own in allowed[n] for own, n in zip(letters, places, strict=True)),
+            tuple(pattern.support[places].tolist()),
+            clustering(self._distances, pattern.columns),
+            tuple(kept[kept >= 0].tolist()),
         )
+
+    def marked(self, node: int) -> Indices:
+        """Return the residues, in every copy, of a node's pattern and kept columns."""
+        hierarchy = self.subgroups.hierarchy
+        columns = [
+            *hierarchy.patterns[node].columns,
+            *kept_columns(hierarchy, node).columns,
+        ]
+        return np.flatnonzero(np.isin(self.places, columns))
 
     def levels(self, node: int) -> list[Level]:
         """Return the levels from the root down to a node."""

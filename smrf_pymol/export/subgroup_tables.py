@@ -7,7 +7,9 @@ import numpy as np
 
 from ..alignment.file import AlignmentFile
 from ..alignment.writing import a3m_records
+from ..hierarchy import Pattern
 from ..hierarchy.newick import newick
+from ..hierarchy.sisters import kept_columns
 from ..lineage import Member
 from ..options import HIERARCHY_OPTIONS, Options
 from ..subgroups import Indices, Subgroups
@@ -75,13 +77,13 @@ def node_rows(subgroups: Subgroups, member: Member | None) -> list[Row]:
     lineage = hierarchy.lineage(member.node) if member else []
     rows = []
     for node, pattern in enumerate(hierarchy.patterns):
-        columns = zip(subgroups.numbers[pattern.columns], pattern.residues, strict=True)
         row = {
             "node": node,
             "parent": int(hierarchy.parents[node]) if node else None,
             "size": int(hierarchy.sizes[node]),
-            "pattern": " ".join(f"{column}:{letters}" for column, letters in columns),
+            "pattern": _pattern_cell(subgroups, pattern),
             "support": float(hierarchy.support[node]),
+            "kept": _pattern_cell(subgroups, kept_columns(hierarchy, node)),
             "name": subgroups.names[node],
             "phyla": int(check.phyla[node]) if check else None,
         }
@@ -93,28 +95,42 @@ def node_rows(subgroups: Subgroups, member: Member | None) -> list[Row]:
 
 
 def pattern_rows(subgroups: Subgroups, member: Member | None) -> list[Row]:
-    """Return a row for each column of each node's pattern."""
-    check, rows = subgroups.phylum_check, []
-    for node, pattern in enumerate(subgroups.hierarchy.patterns):
-        for n, column in enumerate(pattern.columns):
-            row: Row = {"node": node, "column": int(subgroups.numbers[column])}
-            if member:
-                number = member.residues[column]
-                residue = member.structure.residues[number]
-                for key in ("chain", "resi", "resn"):
-                    row[key] = getattr(residue, key) if number >= 0 else None
-            rows.append(
-                row
-                | {
-                    "residues": pattern.residues[n],
-                    "score": float(pattern.scores[n]),
-                    "support": float(pattern.support[n]),
-                    "foreground": float(pattern.foreground[n]),
-                    "background": float(pattern.background[n]),
-                    "cross_phylum": int(check.cross_phylum[node][n]) if check else None,
+    """Return a row for each column of each node's pattern, and each that it keeps."""
+    hierarchy, check, rows = subgroups.hierarchy, subgroups.phylum_check, []
+    for node, pattern in enumerate(hierarchy.patterns):
+        crossing = check.cross_phylum[node].astype(int).tolist() if check else None
+        for role, found, across in (
+            ("pattern", pattern, crossing),
+            ("kept", kept_columns(hierarchy, node), None),
+        ):
+            rows += [
+                {
+                    "node": node,
+                    "role": role,
+                    "column": int(subgroups.numbers[column]),
+                    **(_residue_cells(member, column) if member else {}),
+                    "residues": found.residues[n],
+                    "score": float(found.scores[n]),
+                    "support": float(found.support[n]),
+                    "foreground": float(found.foreground[n]),
+                    "background": float(found.background[n]),
+                    "cross_phylum": across[n] if across else None,
                 }
-            )
+                for n, column in enumerate(found.columns)
+            ]
     return rows
+
+
+def _residue_cells(member: Member, column: int) -> Row:
+    number = member.residues[column]
+    residue = member.structure.residues[number]
+    keys = ("chain", "resi", "resn")
+    return {key: getattr(residue, key) if number >= 0 else None for key in keys}
+
+
+def _pattern_cell(subgroups: Subgroups, pattern: Pattern) -> str:
+    columns = zip(subgroups.numbers[pattern.columns], pattern.residues, strict=True)
+    return " ".join(f"{column}:{letters}" for column, letters in columns)
 
 
 def subgroup_record(subgroups: Subgroups, member: Member | None) -> Row:

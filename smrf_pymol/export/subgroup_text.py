@@ -1,10 +1,11 @@
 """A hierarchy in lines for the console."""
 
 import math
+from collections.abc import Sequence
 
 from ..lineage import Level, Member
 from ..subgroups import Subgroups
-from ..words import counted, listed
+from ..words import counted
 
 _SHOWN = 5
 
@@ -59,18 +60,25 @@ def tree(subgroups: Subgroups, member: Member | None) -> list[str]:
     return [*lines, f"({'; '.join(key)}.)"] if len(hierarchy) else lines
 
 
-def level(member: Member, shown: Level) -> str:
-    """Return a line on one level's residues. Those that break the pattern are in ()."""
-    labels = [
-        member.structure.label(residue)
-        if matches
-        else f"({member.structure.label(residue)})"
-        for residue, matches in zip(shown.residues, shown.matches, strict=True)
-    ]
-    return (
-        f"{member.subgroups.title(shown.node)}: {listed(labels) or 'no residues'}; "
-        f"3D clustering p = {shown.cluster.p:.1g}"
-    )
+def levels(member: Member, shown: Sequence[Level]) -> list[str]:
+    """Return a line on each level's residues, and a key to their marks."""
+    lines = []
+    for level in shown:
+        labels = [
+            ("{}" if matches else "({})").format(member.structure.label(residue))
+            + "?" * (support < 0.5)
+            for residue, matches, support in zip(
+                level.residues, level.matches, level.support, strict=True
+            )
+        ]
+        lines.append(
+            f"{member.subgroups.title(level.node)}: {' '.join(labels) or 'no residues'}"
+            f"; 3D clustering p = {level.cluster.p:.1g}"
+        )
+        if level.kept:
+            kept = " ".join(map(member.structure.label, level.kept))
+            lines.append(f"    kept here, but changed in sister subgroups: {kept}")
+    return [*lines, "Best first. (): unlike the pattern. ?: in under half of the runs."]
 
 
 def _pattern(subgroups: Subgroups, node: int, member: Member | None) -> str:

@@ -10,7 +10,6 @@ from ..progress import Progress, silent
 from .consensus import LEAST_SUPPORT, Grouping, consensus_tree
 from .describe import Support, all_contrasts, described, unrelated
 from .model import Hierarchy
-from .moves import paired_at_the_top
 from .pace import Pace
 from .partition import Partition
 from .placement import Profiles, reassigned
@@ -67,7 +66,6 @@ def find_hierarchy(
         patterns.append(all_contrasts(found).chosen)
         pace.report(_SEARCH_SHARE * (run + 1) / settings.runs)
     agreed = pruned(reassigned(Partition(reference, *consensus_tree(runs, pace))))
-    agreed = paired_at_the_top(agreed)
     for _ in range(_LAST_SWEEPS):
         agreed = reassigned(agreed)
     partition = Partition(rows, agreed.parents, _carried(agreed, reference, rows))

@@ -10,7 +10,7 @@ from Bio.Phylo import NewickIO
 
 from ..errors import InputError
 from .settings import Settings
-from .tables import RowFinder, counted, read_user_text, read_values
+from .tables import RowFinder, examples, read_user_text, read_values
 from .tree import Indices, rearranged, subtree_sizes
 
 
@@ -62,7 +62,7 @@ def _left_out(file: str, headers: Sequence[str], listed: Sequence[object]) -> li
         for header, found in zip(headers, listed, strict=True)
         if not found
     ]
-    note = f"{file}: sequences without a group stay at the root: {counted(names)}."
+    note = f"{file}: sequences without a group stay at the root: {examples(names)}."
     return [note] if names else []
 
 
@@ -119,7 +119,7 @@ def _from_newick(file: str, text: str, headers: Sequence[str], min_size: int) ->
             dropped[node], sizes[node] = True, sizes[parent]
     notes = _left_out(file, headers, nodes.tolist())
     if strangers:
-        notes += [f"{file}: tips that are not in the alignment: {counted(strangers)}."]
+        notes += [f"{file}: tips that are not in the alignment: {examples(strangers)}."]
     if merged := dropped[2:].sum():
         notes += [
             f"{file}: merged {merged:,} clades into their parents, because they or "

@@ -8,7 +8,7 @@ from ..compute import kernel
 from .evidence import evidence
 from .ownership import OWNING_COST, owner_above
 from .partition import Partition, node_cost
-from .pruning import LEAST_GAIN, pruned, weak_nodes
+from .pruning import LEAST_GAIN
 from .tree import Indices, Mask, depths, lineage, subtree_sums
 
 #: A move must gain this many nats, and so many more for each weighted row it moves.
@@ -16,11 +16,8 @@ _LEAST_MOVE_GAIN = 5.0
 _NATS_A_ROW = 1.0
 
 
-def regrafted(partition: Partition, top_only: bool = False) -> Partition:
-    """Make the best moves that do not disturb each other, if the score then rises.
-
-    With `top_only`, the one kind of move is to pair two children of the root.
-    """
+def regrafted(partition: Partition) -> Partition:
+    """Make the best moves that do not disturb each other, if the score then rises."""
     count, rows = len(partition), partition.rows
     gains = np.zeros((count, 2, count))
     rows.pace.run(
@@ -35,9 +32,6 @@ def regrafted(partition: Partition, top_only: bool = False) -> Partition:
     for node in range(count):
         gains[node, :, node : partition.ends[node]] = 0
         gains[node, :, partition.parents[node]] = 0
-    if top_only:
-        lower = partition.parents != 0
-        gains[lower] = gains[:, :, lower] = gains[:, 0] = 0
     weights = subtree_sums(partition.parents, partition.weights)
     best = gains.max(axis=(1, 2)) - _NATS_A_ROW * weights
     parents = partition.parents.tolist()
@@ -55,17 +49,6 @@ def regrafted(partition: Partition, top_only: bool = False) -> Partition:
         return partition
     moved = partition.changed(np.array(parents), partition.nodes)
     return moved if moved.score > partition.score else partition
-
-
-def paired_at_the_top(partition: Partition) -> Partition:
-    """Pair children of the root where both keep a pattern against each other.
-
-    Runs differ most at the top level, so their consensus tends to be flat there.
-    """
-    paired = regrafted(partition, top_only=True)
-    harmful = np.isin(np.arange(len(paired)), paired.parents[weak_nodes(paired)])
-    harmful &= (paired.parents == 0) & (paired.weights == 0)
-    return pruned(paired.without(harmful))
 
 
 @kernel

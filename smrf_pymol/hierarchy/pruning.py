@@ -32,11 +32,6 @@ def pruned(partition: Partition) -> Partition:
             return partition
 
 
-def weak_nodes(partition: Partition) -> Indices:
-    """Return the nodes whose pattern is too short or too faint."""
-    return _Shrinking(partition).weak()
-
-
 def _needless(partition: Partition) -> Indices:
     """Return the nodes that neither add much to the score nor are clearly distinct.
 

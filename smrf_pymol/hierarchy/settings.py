@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from ..errors import InputError
+from ..options import Options
 
 
 @dataclass(frozen=True)
@@ -25,13 +26,13 @@ class Settings:
         The least score of a pattern, in bits for each weighted row.
     """
 
-    min_size: int = 0
-    runs: int = 8
-    seed: int = 0
-    height: int = 5
-    most_columns: int = 25
-    least_columns: int = 5
-    bits: float = 7.0
+    min_size: int = Options.min_size
+    runs: int = Options.runs
+    seed: int = Options.seed
+    height: int = Options.height
+    most_columns: int = Options.most_columns
+    least_columns: int = Options.least_columns
+    bits: float = Options.bits
 
     def __post_init__(self) -> None:
         floors = {"min_size": 0, "runs": 1, "seed": 0, "height": 1, "bits": 0}

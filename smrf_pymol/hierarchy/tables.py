@@ -1,6 +1,5 @@
 """Tables that give a value for each sequence name, as spreadsheets save them."""
 
-import codecs
 import csv
 import io
 from collections import defaultdict
@@ -8,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..errors import InputError
+from ..words import listed
 
 _DELIMITERS = "\t;, "
 _NAMES_SHOWN = 3
@@ -29,27 +29,19 @@ class RowFinder:
 
 
 def read_user_text(path: Path) -> str:
-    """Return the text of a file in UTF-8, UTF-16 or the Windows code page."""
+    """Return the text of a file in UTF-8."""
     try:
-        data = path.read_bytes()
+        return path.read_text("utf-8-sig")
     except OSError as error:
-        raise InputError(
-            f"{path.name}: cannot be read ({error.strerror}); check the path"
-        ) from None
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", "replace")
-    if b"\0" in data:
-        raise InputError(f"{path.name}: is not text; save it as CSV or tab-separated")
-    try:
-        return data.decode("utf-8-sig")
+        complaint = f"cannot be read ({error.strerror}); check the path"
     except UnicodeError:
-        return data.decode("cp1252", "replace")
+        complaint = "is not UTF-8 text; in a spreadsheet, save it as CSV UTF-8"
+    raise InputError(f"{path.name}: {complaint}")
 
 
-def counted(names: Sequence[str]) -> str:
+def examples(names: Sequence[str]) -> str:
     """Return the number of some names, and the first few."""
-    more = ", ..." if len(names) > _NAMES_SHOWN else ""
-    return f"{len(names):,} ({', '.join(map(repr, names[:_NAMES_SHOWN]))}{more})"
+    return f"{len(names):,} ({listed(list(map(repr, names)), _NAMES_SHOWN)})"
 
 
 def read_values(
@@ -114,7 +106,7 @@ def read_values(
             f"{titles[0]}; start each line with a name such as {example!r}"
         )
     if strangers:
-        notes.append(f"names that are not in the alignment: {counted(strangers)}")
+        notes.append(f"names that are not in the alignment: {examples(strangers)}")
     return values, [f"{path.name}: {note}." for note in notes]
 
 

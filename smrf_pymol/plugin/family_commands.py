@@ -49,8 +49,7 @@ def smrf_lineage(
     DESCRIPTION
 
         Show the residues that define each level of a lineage, each level in its own
-        colour and as a named selection. Residues that differ from the pattern are
-        printed in brackets. Returns the lineage's rows of patterns.tsv.
+        colour and as a named selection. Returns the lineage's rows of patterns.tsv.
 
     USAGE
 
@@ -76,7 +75,7 @@ def smrf_lineage(
     levels = show_lineage(_self, record, member, find_node(member, node))
     Console(quiet).say(
         subgroup_text.lineage(member),
-        *(subgroup_text.level(member, level) for level in levels),
+        *subgroup_text.levels(member, levels),
     )
     nodes = [level.node for level in levels]
     rows = subgroup_tables.pattern_rows(member.subgroups, member)

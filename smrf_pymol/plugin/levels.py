@@ -32,7 +32,7 @@ def paint_lineage(record: Record, member: Member, node: int) -> list[Level]:
         keys = _keys(member, level.node)
         colours |= dict.fromkeys(keys, colour)
         sticks |= keys
-        labelled += level.residues[:_LABELLED]
+        labelled += level.residues[:_LABELLED] + level.kept[:1]
         size = member.subgroups.hierarchy.sizes[level.node]
         title = member.subgroups.title(level.node).replace("n", "N", 1)
         legend.append((f"{title}: {size:,} rows", [colour]))
@@ -46,7 +46,4 @@ def paint_lineage(record: Record, member: Member, node: int) -> list[Level]:
 
 
 def _keys(member: Member, node: int) -> set[ResidueKey]:
-    """Return the residues at a node's pattern columns, in every copy."""
-    columns = member.subgroups.hierarchy.patterns[node].columns
-    chosen = np.flatnonzero(np.isin(member.places, columns))
-    return {member.structure.residues[residue].key for residue in chosen}
+    return {member.structure.residues[residue].key for residue in member.marked(node)}

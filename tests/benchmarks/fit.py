@@ -62,9 +62,9 @@ def time_pmrf(program, alignment, analysis):
 def measure(entry, pmrf):
     structure, alignment = entry_files(DATA / entry)
     cmd.reinitialize()
-    cmd.load(str(structure), "protein")
-    analysis = smrf("protein", alignment, hierarchy=0)
-    ours = median_seconds(lambda: smrf("protein", alignment, hierarchy=0), 5)
+    cmd.load(str(structure), "model1")
+    analysis = smrf("model1", alignment, hierarchy=0)
+    ours = median_seconds(lambda: smrf("model1", alignment, hierarchy=0), 5)
     size = f"{analysis.source.rows:,} x {analysis.field.graph.nodes}"
     cells = [entry, size, analysis.field.evaluations, f"{ours:.2f}"]
     if pmrf:

@@ -5,7 +5,7 @@ import pytest
 
 from smrf_pymol.alignment.alphabet import GAP, encode
 from smrf_pymol.hierarchy import Settings, hierarchy_of_groups
-from smrf_pymol.hierarchy.display import contrast_alignments, contrast_text
+from smrf_pymol.hierarchy.display import contrast_alignments
 from smrf_pymol.hierarchy.names import node_names
 from smrf_pymol.hierarchy.phyla import check_phyla, phyla_of_headers, read_phyla
 
@@ -83,17 +83,3 @@ def test_contrast_alignments(two, codes):
     assert (leaf.foreground.rows, leaf.background.rows) == (30, 30)
     assert leaf.background.frequencies[0, encode("W")] == pytest.approx(1)
     assert contrast_alignments(two, codes, -1) == []
-
-    headers = [f"r{row} text" for row in range(ROWS)]
-    text = contrast_text([leaf], headers, ["", "", "second"], width=20)
-    assert text.startswith("Node 2 (second): 30 rows")
-    starts = [(line[:24].strip(), line[25:29].strip()) for line in text.splitlines()]
-    assert {
-        ("pattern", "***"),
-        ("r0", "wdpc"),
-        (f"r{leaf.rows[1]}", "GKAc"),
-        ("foreground", "GKAC"),
-        ("background", "WDHC"),
-        ("in tenths", "9969"),
-    } <= set(starts)
-    assert text.count("column") == 2

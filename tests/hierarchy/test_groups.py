@@ -25,7 +25,7 @@ def read(tmp_path):
 
 
 @pytest.mark.parametrize("delimiter", ["\t", ",", ";", " "])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
 def test_tables_as_spreadsheets_save_them(read, delimiter, encoding, end):
     lines = ['a|"é, one"', 'b|"é, one"', "|", "c|2", "d|2", "e|2", "f|2", ""]
@@ -36,13 +36,19 @@ def test_tables_as_spreadsheets_save_them(read, delimiter, encoding, end):
     assert groups.notes == ()
 
 
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
+def test_another_encoding_is_refused_with_the_remedy(read, encoding):
+    with pytest.raises(InputError, match="save it as CSV UTF-8"):
+        read("a,é\nb,2\n", encoding)
+
+
 def test_all_that_is_left_out_is_noted(read):
     groups = read("sep=;\nid;size;Group\na first one;1;x\nb;1;y\nc;1;\nd\nz;1;y\n")
     assert groups.nodes.tolist() == [1, 2, 0, 0, 0, 0]
     titles, strangers, unlisted = groups.notes
     assert "'id'" in titles
     assert "1 ('z')" in strangers
-    assert "4 ('c', 'd', 'e', ...)" in unlisted
+    assert "4 ('c', 'd', 'e' and 1 more)" in unlisted
 
 
 def test_rows_of_one_name_share_its_group(read):
@@ -73,7 +79,7 @@ def test_a_deep_gene_tree_is_cut_down_to_large_clades(read):
         ("a,1\nb,2\na,2\n", "both '1' and '2'"),
         ('a,1\nb,"2\nc,2\nd,1\n', "quote"),
         ("".join(f"{name},1\n" for name in "abcdef"), "at least two groups"),
-        ("PK\x03\x04\0\0", "not text"),
+        ("PK\x03\x04\0\0", "no line has the name"),
         ("((a,b),(c,d);", "not a valid Newick"),
         ("((w,x),(y,z));", "no tip"),
         ("((a,b),(a,c));", "two clades"),

@@ -1,6 +1,7 @@
 """The hierarchy through the commands, on planted subgroups of trypsin."""
 
 import json
+import re
 from io import StringIO
 
 import numpy as np
@@ -15,7 +16,6 @@ from smrf_pymol import (
     smrf_clear,
     smrf_color,
     smrf_contrast,
-    smrf_demo,
     smrf_edges,
     smrf_lineage,
     smrf_save,
@@ -24,6 +24,7 @@ from smrf_pymol import (
 from smrf_pymol.alignment.alphabet import AMINO_ACIDS
 from smrf_pymol.alignment.formats import read_alignments
 from smrf_pymol.plugin import palette
+from smrf_pymol.plugin.commands import EXAMPLE_ALIGNMENT
 
 QUERY = trypsin_rows()[0]
 CORE, OURS, THEIRS = range(0, 200, 5), range(101, 161, 5), range(22, 82, 5)
@@ -133,6 +134,24 @@ def test_the_folder_holds_tables_a_tree_and_alignments(
     assert "nodes.tsv" not in left
 
 
+def test_the_contrast_page_marks_each_levels_pattern(trypsin, member, tmp_path):
+    page = smrf_contrast("3tgi", tmp_path / "page.html", _self=trypsin).read_text()
+    _, _, own = page.split("<h2>")
+
+    def cells(title):
+        rows = re.findall(f"<th>{title}[^<]*</th>(.*)</tr>", own)
+        return re.findall(r'<td(?: class="(\w+)")?>(.*?)</td>', "".join(rows))
+
+    assert [n for n, (_, dot) in enumerate(cells("pattern")) if dot] == list(OURS)
+    for title in ("row1(?=<)", "foreground"):
+        coloured = [
+            (n, c)
+            for n, (kind, c) in enumerate(cells(title))
+            if c in kind and kind.isupper()
+        ]
+        assert coloured == [(n, QUERY[n]) for n in OURS]
+
+
 def test_own_groups_and_phyla_and_their_names_stay_text(trypsin, planted, tmp_path):
     names = read_alignments(planted)[0].headers
     hostile = "=<script>alert(1)</script>"
@@ -155,7 +174,9 @@ def test_own_groups_and_phyla_and_their_names_stay_text(trypsin, planted, tmp_pa
     ]
 
 
-def test_trypsins_lineage_includes_the_aspartate_of_its_specificity_pocket(cmd):
-    smrf_demo(_self=cmd)
-    below_root = [row for row in smrf_lineage(_self=cmd) if row["node"]]
-    assert ("189", "D") in [(row["resi"], row["residues"]) for row in below_root]
+@pytest.mark.parametrize("seed", range(2))
+def test_trypsins_lineage_includes_the_aspartate_of_its_pocket(trypsin, seed):
+    smrf("3tgi", EXAMPLE_ALIGNMENT, seed=seed, _self=trypsin)
+    rows = [row for row in smrf_lineage(_self=trypsin) if row["resi"] == "189"]
+    assert [row["residues"] for row in rows] == ["D"]
+    assert trypsin.count_atoms(f"smrf_3tgi.node{rows[0]['node']} and resi 189") > 0
