@@ -10,11 +10,11 @@ from .alignment.alphabet import AMINO_ACIDS, GAP, decode
 from .alignment.columns import Table
 from .hierarchy.sisters import kept_columns
 from .hierarchy.spatial import Cluster, clustering, residue_distances
-from .structure.matching import Match
-from .structure.model import Structure
-from .subgroups import Indices, Subgroups
-
-_BACKBONE = ("N", "CA", "C", "O", "OXT")
+from .hierarchy.tree import Indices
+from .structure.matching import Match, Protein
+from .structure.model import BACKBONE, Structure
+from .structure.pairwise import COPY_IDENTITY
+from .subgroups import Subgroups
 
 
 class Level(NamedTuple):
@@ -69,15 +69,32 @@ class Member:
     @cached_property
     def node(self) -> int:
         """The deepest node that holds the structure's own sequence, or -1."""
-        hierarchy = self.subgroups.hierarchy
+        subgroups, hierarchy = self.subgroups, self.subgroups.hierarchy
+        protein = self._protein
+        # If the user has said where this very sequence belongs, that stands.
+        own = int(subgroups.node_of_rows()[protein.row]) if subgroups.given else 0
+        if own > 0 and protein.identity >= COPY_IDENTITY and not protein.by_profile:
+            return own
         row = np.where(self.residues < 0, GAP, self.structure.codes[self.residues])
         return hierarchy.place(row.astype(np.uint8)) if len(hierarchy) else -1
 
     @property
     def row(self) -> int:
         """The alignment's row that is most like the structure."""
+        return self._protein.row
+
+    @property
+    def _protein(self) -> Protein:
         node = self.match.nodes[self.residues.max()]
-        return self.match.proteins[self.match.protein_of_node[node]].row
+        return self.match.proteins[self.match.protein_of_node[node]]
+
+    def prefix(self, residue: int) -> str:
+        """Return a residue's chain and a slash, if there are several proteins."""
+        return self.structure.chain_prefix(residue) * (len(self.match.proteins) > 1)
+
+    def label(self, residue: int) -> str:
+        """Return a residue's short name, with its `prefix`."""
+        return self.prefix(residue) + self.structure.label(residue)
 
     def level(self, node: int) -> Level:
         """Put a node's pattern on the structure."""
@@ -116,7 +133,7 @@ class Member:
         own = np.isin(np.arange(len(structure)), self.residues)
         repeats = np.bincount(structure.chain_of, ~own & (self.places >= 0))
         own &= (repeats <= np.bincount(structure.chain_of, own))[structure.chain_of]
-        side = own[structure.atom_residues] & ~np.isin(structure.atom_names, _BACKBONE)
+        side = own[structure.atom_residues] & ~np.isin(structure.atom_names, BACKBONE)
         # Glycine, and a residue whose side chain is missing, is its `beta` point.
         bare = own & (structure.codes == AMINO_ACIDS.index("G"))
         bare |= own & ~np.isin(np.arange(len(own)), structure.atom_residues[side])

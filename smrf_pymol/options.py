@@ -165,7 +165,10 @@ class Options:
         for name in values.keys() - parsers.keys():
             raise InputError(f"There is no option {name!r}; {suggest(name, parsers)}")
         given = {name: value for name, value in values.items() if value is not None}
-        return cls(**{name: parsers[name](name, given[name]) for name in given})
+        options = cls(**{name: parsers[name](name, given[name]) for name in given})
+        if (options.groups or options.phyla) and not options.hierarchy:
+            raise InputError("groups and phyla need the hierarchy; leave hierarchy on.")
+        return options
 
 
 #: The options that apply without a structure.

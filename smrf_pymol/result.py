@@ -111,11 +111,9 @@ class Analysis:
 
     def residue_name(self, residue: int, with_chain: bool = False) -> str:
         """Return a residue's label, after its chain's if there are several proteins."""
-        structure = self.structure
-        if with_chain or len(self.match.proteins) > 1:
-            chain = structure.chain_name(structure.chain_of[residue])
-            return f"{chain}/{structure.label(residue)}"
-        return structure.label(residue)
+        needed = with_chain or len(self.match.proteins) > 1
+        prefix = self.structure.chain_prefix(residue) if needed else ""
+        return prefix + self.structure.label(residue)
 
     def scores(self, name: str) -> Table:
         """Return a score for each of ``structure.residues``."""

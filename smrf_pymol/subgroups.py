@@ -4,7 +4,6 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from .alignment.alphabet import GAP, Codes
 from .alignment.model import Alignment
@@ -15,11 +14,9 @@ from .hierarchy.display import ContrastAlignment, contrast_alignments
 from .hierarchy.groups import read_groups
 from .hierarchy.names import node_names
 from .hierarchy.phyla import PhylumCheck, check_phyla, phyla_of_headers, read_phyla
-from .hierarchy.tree import REJECTED
+from .hierarchy.tree import REJECTED, Indices
 from .options import Options
 from .progress import Progress
-
-Indices = NDArray[np.int64]
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +37,8 @@ class Subgroups:
         Each node's name; empty if it has none.
     phyla, phylum_check
         Each of `rows`' phylum, and the check across them, if any is known.
+    given
+        Whether the groups are the user's own.
     notes
         What the user's tables lacked, as sentences.
     """
@@ -52,6 +51,7 @@ class Subgroups:
     names: tuple[str, ...]
     phyla: tuple[str, ...]
     phylum_check: PhylumCheck | None
+    given: bool
     notes: tuple[str, ...]
 
     def codes(self) -> Codes:
@@ -62,6 +62,10 @@ class Subgroups:
         """Return what to call a node: its number, and its name if it has one."""
         name = self.names[node] or ("whole family" if node == 0 else "")
         return f"node {node} ({name})" if name else f"node {node}"
+
+    def differ(self) -> bool:
+        """Return whether any column tells the top subgroups apart."""
+        return not np.isnan(self.hierarchy.specificity).all()
 
     def node_of_rows(self) -> Indices:
         """Return the node of every row of the file; -1 if rejected or left out."""
@@ -127,6 +131,7 @@ def find_subgroups(
         names,
         tuple(phyla),
         check,
+        bool(options.groups),
         tuple(notes),
     )
 

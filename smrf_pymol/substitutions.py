@@ -11,7 +11,7 @@ from .alignment.alphabet import AMINO_ACIDS, GAP, LETTERS, Codes
 from .alignment.formats import read_alignments, read_sequences
 from .errors import InputError
 from .result import Analysis
-from .structure.pairwise import align
+from .structure.pairwise import align_pieces
 
 _TYPE = r"[a-z]{3}|[a-z]"
 _MUTATION = re.compile(
@@ -29,18 +29,24 @@ class Substitution(NamedTuple):
 
 def is_mutation(text: str) -> bool:
     """Return whether text starts with a mutation, as opposed to a selection."""
-    return bool(_MUTATION.fullmatch(re.split(r"[\s,;+]", text.strip())[0]))
+    return bool(_MUTATION.fullmatch(re.split(r"[\s,;+]", _joined(text))[0]))
 
 
 def parse_mutants(analysis: Analysis, text: str) -> list[list[Substitution]]:
     """Parse mutants such as ``D102N  Asp102Asn  E/D102N+E/S195A``."""
     mutants = []
-    for word in re.findall(r"[^\s,;]+", re.sub(r"\s*\+\s*", "+", text)):
+    for word in re.findall(r"[^\s,;]+", _joined(text)):
         mutant = [_substitution(analysis, part) for part in word.split("+")]
         if len({analysis.match.nodes[part.residue] for part in mutant}) < len(mutant):
             raise InputError(f"{word} changes one position twice; give each once.")
         mutants.append(mutant)
     return mutants
+
+
+def _joined(text: str) -> str:
+    """Write each multiple mutant with plus signs; ``D102N/S195A`` is one too."""
+    text = re.sub(r"\s*\+\s*", "+", text.strip())
+    return re.sub(r"(?i)([a-z]-?\d+[a-z]{1,4})[/:](?=[a-z]+-?\d)", r"\1+", text)
 
 
 def _substitution(analysis: Analysis, text: str) -> Substitution:
@@ -64,18 +70,21 @@ def _substitution(analysis: Analysis, text: str) -> Substitution:
             f"{text}: {structure.name} has no analysed residue {place}; "
             "use the structure's own numbers."
         )
-    # Copies share a fit, whose wild type is that of the first.
-    firsts = set(analysis.match.residue_of_node()[nodes[numbered]].tolist())
-    fitting = [n for n in sorted(firsts) if LETTERS[structure.codes[n]] == wild]
+    fitting = [n for n in numbered if LETTERS[structure.codes[n]] == wild]
     if not fitting:
         raise InputError(
-            f"{text}: residue {place} is {structure.label(min(firsts))}; "
+            f"{text}: residue {place} is {structure.label(numbered[0])}; "
             "use the structure's own numbers."
         )
-    if len(fitting) > 1:
-        chain = structure.residues[fitting[0]].chain
+    residue, chain = fitting[0], structure.residues[fitting[0]].chain
+    if len(set(nodes[fitting].tolist())) > 1:
         raise InputError(f"{text} fits several chains; name one, as in {chain}/{text}.")
-    return Substitution(fitting[0], AMINO_ACIDS.index(new))
+    if analysis.mutations.wild_type[nodes[residue]] != structure.codes[residue]:
+        raise InputError(
+            f"{text}: effects are relative to the first copy, which differs here; "
+            f"run smrf on chain {chain} alone."
+        )
+    return Substitution(residue, AMINO_ACIDS.index(new))
 
 
 def _letter(name: str) -> str:
@@ -88,28 +97,36 @@ def read_variants(analysis: Analysis, path: Path) -> tuple[list[str], Codes]:
     Rows that have the analysed alignment's columns keep them. Others are aligned to
     the protein one by one.
     """
-    sequences = read_sequences(path)
-    if sequences is None:
-        alignment = read_alignments(path)[0]
-        names = [alignment.name(row) for row in range(alignment.rows)]
-        if alignment.columns == analysis.source.columns:
-            return names, alignment.codes[:, analysis.match.columns]
-        sequences = [
-            (name, alignment.sequence(row)[0]) for row, name in enumerate(names)
-        ]
-    wild_type = analysis.mutations.wild_type
-    return [name for name, _ in sequences], np.array(
-        [_on_nodes(codes, wild_type) for _, codes in sequences]
+    wild_type, sequences = analysis.mutations.wild_type, read_sequences(path)
+    if sequences is not None:
+        rows = [_on_nodes(codes, wild_type) for _, codes in sequences]
+        return [name for name, _ in sequences], np.array(rows)
+
+    alignment = read_alignments(path)[0]
+    names = [alignment.name(row) for row in range(alignment.rows)]
+    same_width = alignment.columns == analysis.source.columns
+    if same_width and GAP in alignment.codes:
+        return names, alignment.codes[:, analysis.match.columns]
+    found = np.array(
+        [_on_nodes(alignment.sequence(row)[0], wild_type) for row in range(len(names))]
     )
+    if same_width:
+        # Without gaps, the right length may be chance. The closer reading wins.
+        given = alignment.codes[:, analysis.match.columns]
+        closer = (given == wild_type).sum(axis=1) >= (found == wild_type).sum(axis=1)
+        found[closer] = given[closer]
+    return names, found
 
 
 def _on_nodes(sequence: Codes, wild_type: Codes) -> Codes:
-    places = align(wild_type, np.zeros(len(wild_type), bool), sequence).places
+    places = align_pieces(wild_type, np.zeros(len(wild_type), bool), sequence).places
     paired = np.flatnonzero(places >= 0)
     if len(paired):
         # A local alignment leaves out a mutated end, which still belongs there.
         first, last = paired[[0, -1]]
-        places[:first] = places[first] - np.arange(first, 0, -1)
-        places[last:] = places[last] + np.arange(len(places) - last)
+        before = places[first] - np.arange(first, 0, -1)
+        after = places[last] + np.arange(1, len(places) - last)
+        for end, guess in (slice(first), before), (slice(last + 1, None), after):
+            places[end] = np.where(np.isin(guess, places[paired]), -1, guess)
     inside = (places >= 0) & (places < len(sequence))
     return np.append(sequence, np.uint8(GAP))[np.where(inside, places, -1)]

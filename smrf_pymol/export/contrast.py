@@ -9,6 +9,8 @@ from ..hierarchy.display import ContrastAlignment, Side
 from ..lineage import Member
 from ..subgroups import Subgroups
 
+PAGE_MARK = '<meta name="generator" content="smrf_pymol">'
+
 _BLOCK = 90
 _TALLEST_BAR = 36
 #: Matching residues are coloured by their chemistry.
@@ -51,7 +53,7 @@ def contrast_page(
     unit = escape(f"residue of {member.structure.name}") if member else "column"
     parts = [
         '<!doctype html>\n<html lang="en"><meta charset="utf-8">',
-        f"<title>Contrast alignments</title><style>{_STYLE}</style>",
+        f"{PAGE_MARK}<title>Contrast alignments</title><style>{_STYLE}</style>",
         "<h1>Contrast alignments</h1><p>Bars and dots mark the columns that set each "
         "subgroup (the foreground) apart from the rest of its parent (the background). "
         "Digits are weighted frequencies in tenths: 8 means 80 to 90%.</p>",

@@ -46,15 +46,20 @@ def staging(folder: Path, summary: Row) -> Iterator[Path]:
 
     The summary is written with them, and lists them.
     """
-    check_folder(folder, [SUMMARY])
+    if check_folder(folder, [SUMMARY]):
+        _check_replaceable(folder, summary)
     with _scratch(folder) as stage:
         yield stage
         _publish(stage, folder, summary)
 
 
-def save_file(path: Path, text: str) -> None:
-    """Write one file, whole or not at all."""
+def save_file(path: Path, text: str, mark: str) -> None:
+    """Write one file, whole or not at all. Only one that holds `mark` is replaced."""
     with _scratch(path.parent) as stage:
+        if path.exists() and mark.encode() not in path.read_bytes():
+            raise InputError(
+                f"{path} exists and is not from smrf; choose another name."
+            )
         write_files(stage, [(path.name, text)])
         (stage / path.name).replace(path)
 
@@ -88,6 +93,20 @@ def _explained(folder: Path) -> Iterator[None]:
         ) from None
 
 
+def _check_replaceable(folder: Path, summary: Row) -> None:
+    """Refuse to replace results that the new ones do not supersede."""
+    earlier = _earlier_summary(folder)
+    if "structure" in earlier and "structure" not in summary:
+        raise InputError(
+            f"{folder} holds a structure's results; choose another folder."
+        )
+    if f"subgroups/{summary['alignment']['name']}" in earlier["files"]:
+        raise InputError(
+            f"Saving to {folder} would replace the alignment that was analysed; "
+            "choose another folder."
+        )
+
+
 def _publish(stage: Path, folder: Path, summary: Row) -> None:
     files = (path for path in stage.rglob("*") if path.is_file())
     names = [SUMMARY, *sorted(path.relative_to(stage).as_posix() for path in files)]
@@ -108,13 +127,20 @@ def _publish(stage: Path, folder: Path, summary: Row) -> None:
         (stage / name).replace(folder / name)
 
 
+def _earlier_summary(folder: Path) -> Row:
+    """Return the folder's summary if it is one of ours, or else one without files."""
+    try:
+        summary: Row = json.loads((folder / SUMMARY).read_bytes())
+        if summary["program"] == "smrf_pymol" and isinstance(summary["files"], list):
+            return summary
+    except (OSError, ValueError, KeyError, TypeError):
+        pass
+    return {"files": []}
+
+
 def _earlier_results(folder: Path) -> list[str]:
     """Return the files that lie in the folder and that its summary lists."""
-    try:
-        summary = json.loads((folder / SUMMARY).read_bytes())
-        listed = set(summary["files"]) if summary["program"] == "smrf_pymol" else set()
-    except (OSError, ValueError, KeyError, TypeError):
-        return []
-    inside = [*folder.iterdir(), *folder.glob("subgroups/*")]
+    inside = (path for pattern in ("*", "subgroups/*") for path in folder.glob(pattern))
     names = (path.relative_to(folder).as_posix() for path in inside if path.is_file())
-    return [name for name in names if name in listed]
+    listed = _earlier_summary(folder)["files"]
+    return [name for name in names if name in listed] if listed else []

@@ -10,9 +10,10 @@ from ..alignment.writing import a3m_records
 from ..hierarchy import Pattern
 from ..hierarchy.newick import newick
 from ..hierarchy.sisters import kept_columns
+from ..hierarchy.tree import Indices
 from ..lineage import Member
 from ..options import HIERARCHY_OPTIONS, Options
-from ..subgroups import Indices, Subgroups
+from ..subgroups import Subgroups
 from .contrast import contrast_page
 from .folder import staging, write_files
 from .tsv import Row, to_tsv

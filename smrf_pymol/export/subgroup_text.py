@@ -65,7 +65,7 @@ def levels(member: Member, shown: Sequence[Level]) -> list[str]:
     lines = []
     for level in shown:
         labels = [
-            ("{}" if matches else "({})").format(member.structure.label(residue))
+            ("{}" if matches else "({})").format(member.label(residue))
             + "?" * (support < 0.5)
             for residue, matches, support in zip(
                 level.residues, level.matches, level.support, strict=True
@@ -76,7 +76,7 @@ def levels(member: Member, shown: Sequence[Level]) -> list[str]:
             f"; 3D clustering p = {level.cluster.p:.1g}"
         )
         if level.kept:
-            kept = " ".join(map(member.structure.label, level.kept))
+            kept = " ".join(map(member.label, level.kept))
             lines.append(f"    kept here, but changed in sister subgroups: {kept}")
     return [*lines, "Best first. (): unlike the pattern. ?: in under half of the runs."]
 
@@ -88,5 +88,7 @@ def _pattern(subgroups: Subgroups, node: int, member: Member | None) -> str:
         if member is None:
             words.append(f"{shown}{subgroups.numbers[column]}")
         elif (residue := member.residues[column]) >= 0:
-            words.append(shown + member.structure.residues[residue].resi)
+            words.append(
+                member.prefix(residue) + shown + member.structure.residues[residue].resi
+            )
     return " ".join(words[:_SHOWN]) or "no pattern"

@@ -33,7 +33,7 @@ def summary(analysis: Analysis) -> list[str]:
     if analysis.member:
         lines.append(subgroup_text.lineage(analysis.member))
         commands += ["smrf_lineage {}"] * (len(analysis.member.subgroups.hierarchy) > 1)
-    commands += ["smrf_save {}, results/", "smrf_clear {}"]
+    commands += ["smrf_save {0}, {0}_results/", "smrf_clear {}"]
     return [*lines, f"Next: {' | '.join(command.format(name) for command in commands)}"]
 
 

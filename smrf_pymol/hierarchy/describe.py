@@ -112,8 +112,10 @@ def _specificity(parents: Indices, subtrees: Table) -> Table:
     """Add up each top-level subgroup's delta-BILD against the rest, and rescale it."""
     mixture, whole = bundled_mixture(), subtrees[0]
     parts = subtrees[parents == 0]
-    if not len(parts):
+    total = np.zeros(len(whole))
+    for part in parts:
+        total += mixture.delta_bild(part, whole - part)
+    # Where no column differs, rescaling would rank the invariant ones first.
+    if not total.max() > 0:
         return np.full(len(whole), np.nan)
-    total = sum(mixture.bild(part) + mixture.bild(whole - part) for part in parts)
-    total = total - len(parts) * mixture.bild(whole)
     return 100 * ((total - total.min()) / (np.ptp(total) or 1))

@@ -1,6 +1,7 @@
 """The user's own groups, from a table or a Newick tree, in place of the search."""
 
 import io
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -12,6 +13,19 @@ from ..errors import InputError
 from .settings import Settings
 from .tables import RowFinder, examples, read_user_text, read_values
 from .tree import Indices, rearranged, subtree_sizes
+
+_TITLES = (
+    "group",
+    "subgroup",
+    "label",
+    "subfamily",
+    "family",
+    "class",
+    "clade",
+    "node",
+)
+#: Tree programs label clades with their support, such as 95/100, or a serial number.
+_NO_NAME = re.compile(r"(?i)(node|inner|n)?[\d./_]*")
 
 
 class Groups(NamedTuple):
@@ -44,6 +58,8 @@ def read_groups(path: Path, headers: Sequence[str], min_size: int = 0) -> Groups
         With the file's name, the fault and the remedy.
     """
     text = read_user_text(path).strip()
+    if text.upper().startswith("#NEXUS"):
+        raise InputError(f"{path.name}: is a NEXUS file; export its tree as Newick")
     if text.startswith(("(", "[")):
         groups = _from_newick(path.name, text, headers, min_size)
     else:
@@ -67,7 +83,7 @@ def _left_out(file: str, headers: Sequence[str], listed: Sequence[object]) -> li
 
 
 def _from_table(path: Path, headers: Sequence[str]) -> Groups:
-    values, notes = read_values(path, headers, ("label", "subgroup", "group"))
+    values, notes = read_values(path, headers, _TITLES)
     numbers = {name: node for node, name in enumerate(dict.fromkeys(["", *values]))}
     return Groups(
         np.array([-1] + [0] * (len(numbers) - 1)),
@@ -96,8 +112,7 @@ def _from_newick(file: str, text: str, headers: Sequence[str], min_size: int) ->
         if clade.clades:
             pending += [(child, len(parents)) for child in reversed(clade.clades)]
             parents.append(parent)
-            # A label such as 95/100 is a measure of support.
-            names.append(name if name.strip("0123456789./") else "")
+            names.append("" if _NO_NAME.fullmatch(name) else name)
         elif not (rows := find(name)):
             strangers.append(name)
         elif np.isin(nodes[rows], (0, parent)).all():

@@ -69,7 +69,8 @@ class Hierarchy:
         The share of runs that have a subtree with a Jaccard index above 0.5, and above
         0.8, with the node's. NaN after one run, and for groups that were given.
     specificity
-        Each column's delta-BILD, from 0 to 100; NaN if the root has no children.
+        Each column's delta-BILD, from 0 to 100; NaN if the root's children do not
+        differ at any column, or it has none.
     weights
         Each row's weight.
     counts

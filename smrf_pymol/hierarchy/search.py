@@ -36,9 +36,13 @@ def search(rows: Rows, run: int, random: np.random.Generator) -> Partition:
 
 
 def related(rows: Rows, members: Indices) -> bool:
-    """Tell whether some rows resemble each other more than chance allows."""
+    """Tell whether some distinct rows resemble each other more than chance allows."""
+    distinct = {rows.codes[member].tobytes(): member for member in members.tolist()}
+    if len(distinct) == 1:
+        # Copies of one row are a family only if there is nothing else.
+        return len(members) == len(rows) > 1
     nodes = np.full(len(rows), REJECTED)
-    nodes[members] = 0
+    nodes[list(distinct.values())] = 0
     counts = replace(rows, weights=np.ones(len(rows))).counts(nodes, 1)[0]
     odds = bundled_mixture().log_probability(counts) - counts @ np.log(rows.composition)
     return bool(odds.sum() > LEAST_GAIN)

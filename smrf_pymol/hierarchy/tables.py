@@ -4,6 +4,7 @@ import csv
 import io
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import product
 from pathlib import Path
 
 from ..errors import InputError
@@ -11,6 +12,8 @@ from ..words import listed
 
 _DELIMITERS = "\t;, "
 _NAMES_SHOWN = 3
+#: How R, pandas and Excel write an empty cell.
+_MISSING = ("NA", "N/A", "#N/A", "NaN", "nan")
 
 
 class RowFinder:
@@ -57,7 +60,7 @@ def read_values(
         The alignment's headers.
     titles
         The values are in the first of these columns that a title line names, or else
-        in the second column.
+        in the only other column.
 
     Returns
     -------
@@ -71,25 +74,28 @@ def read_values(
     InputError
         If no row gets a value, or a name gets two.
     """
-    text, find = read_user_text(path), RowFinder(headers)
-
-    def matches(delimiter: str) -> int:
-        return sum(len(r) > 1 and bool(find(r[0])) for r in _records(text, delimiter))
-
-    try:
-        records = _records(text, max(_DELIMITERS, key=matches), strict=True)
-    except csv.Error:
-        raise InputError(
-            f"{path.name}: has a stray quote or an endless line; save it again as CSV"
-        ) from None
+    find = RowFinder(headers)
+    records = _named_records(path, find)
+    leading = next((n for n, record in enumerate(records) if find(record[0])), 0)
     column, notes = 1, []
-    if records and not find(records[0][0]):
-        first = [cell.lower() for cell in records[0]]
-        column = next((first.index(t, 1) for t in titles if t in first[1:]), 1)
-        notes.append(f"took the first line ({records.pop(0)[0]!r}, ...) as titles")
+    for n, record in enumerate(records[:leading]):
+        cells = [cell.lower() for cell in record]
+        if known := [title for title in titles if title in cells[1:]]:
+            column, records = cells.index(known[0], 1), records[n + 1 :]
+            notes.append(f"read the column titled {record[column]!r}")
+            break
+    else:
+        if any(any(record[2:]) for record in records[leading:] if find(record[0])):
+            raise InputError(
+                f"{path.name}: has several columns after the names; put the title "
+                f"{titles[0]!r} above the one to use, and quote values with spaces"
+            )
+        if leading:
+            notes.append(f"took the first line ({records.pop(0)[0]!r}, ...) as titles")
     values, strangers = [""] * len(headers), []
     for name, *cells in records:
         value = cells[column - 1] if len(cells) >= column else ""
+        value = "" if value in _MISSING else value
         if not (rows := find(name)):
             strangers.append(name)
         for row in rows:
@@ -108,6 +114,25 @@ def read_values(
     if strangers:
         notes.append(f"names that are not in the alignment: {examples(strangers)}")
     return values, [f"{path.name}: {note}." for note in notes]
+
+
+def _named_records(path: Path, find: RowFinder) -> list[list[str]]:
+    """Return each line's cells from the names on, which may follow row numbers."""
+    text = read_user_text(path)
+
+    def matches(layout: tuple[int, str]) -> int:
+        first, delimiter = layout
+        records = _records(text, delimiter)
+        return sum(len(r) > first + 1 and bool(find(r[first])) for r in records)
+
+    try:
+        first, delimiter = max(product(range(2), _DELIMITERS), key=matches)
+        records = _records(text, delimiter, strict=True)
+    except csv.Error:
+        raise InputError(
+            f"{path.name}: has a stray quote or an endless line; save it again as CSV"
+        ) from None
+    return [record[first:] or record for record in records]
 
 
 def _records(text: str, delimiter: str, strict: bool = False) -> list[list[str]]:

@@ -142,8 +142,11 @@ def smrf_color(
     count = _count("top", top)
     record = Record.find(_self, obj)
     analysis = record.analysis()
-    if name == "specificity" and len(analysis.family().subgroups.hierarchy) < 2:
-        raise InputError("The family has no subgroups to score; try a lower min_size.")
+    if name == "specificity" and not analysis.family().subgroups.differ():
+        raise InputError(
+            "No column tells subgroups of this family apart; try a lower min_size, "
+            "or other groups."
+        )
     show_score(record, analysis, name, count)
     Console(quiet).say(text.top_residues(analysis, name, count))
     scored = zip(analysis.structure.residues, analysis.scores(name), strict=True)

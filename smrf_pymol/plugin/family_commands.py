@@ -108,7 +108,7 @@ def smrf_contrast(
         page = the file to write, ending in .html
         The others are those of smrf_lineage.
     """
-    from ..export.contrast import contrast_page
+    from ..export.contrast import PAGE_MARK, contrast_page
     from ..export.folder import save_file
     from .relatives import find_member, find_node
 
@@ -119,6 +119,6 @@ def smrf_contrast(
         )
     _, member = find_member(_self, obj, family)
     text = contrast_page(member.subgroups, find_node(member, node), member.row, member)
-    save_file(path, text)
+    save_file(path, text, PAGE_MARK)
     Console(quiet).say(f"Wrote {path}")
     return path

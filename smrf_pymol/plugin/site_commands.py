@@ -68,7 +68,8 @@ def smrf_mutate(
     DESCRIPTION
 
         Predict the effects of mutations. Lower is worse, and 0 is the structure's
-        own residue. The structure is not changed. Returns a row for each mutant.
+        own residue. In an oligomer, every copy is mutated. The structure is not
+        changed. Returns a row for each mutant.
 
     USAGE
 
@@ -83,7 +84,7 @@ def smrf_mutate(
     EXAMPLES
 
         smrf_mutate 3tgi, D102N
-        smrf_mutate 3tgi, D102N+S195A Asp189Ser E/Y184AF
+        smrf_mutate 3tgi, D102N+S195A Asp189Ser E/F184AY
         smrf_mutate 3tgi, resi 189-195
     """
     from ..export import site_tables, site_text

@@ -15,7 +15,7 @@ from scipy.spatial import KDTree
 from ..alignment.alphabet import AMINO_ACIDS, GAP, Codes
 from ..structure.contacts import Integers
 from ..structure.matching import Match
-from ..structure.model import Points, Structure
+from ..structure.model import BACKBONE, Points, Structure
 
 Mask = NDArray[np.bool_]
 
@@ -51,12 +51,11 @@ _REACH = (
     / 10
 )
 
-_BACKBONE = ("N", "CA", "C", "O", "OXT")
 #: The closest that a ligand's atom comes to an atom, in angstroms.
 _ATOM_RADIUS = 3.0
 #: The same for the balls that stand in for a missing backbone or side chain. These
 #: sizes leave about as much pocket as the real atoms do.
-_BACKBONE_RADIUS = 3.6
+BACKBONE_RADIUS = 3.6
 _SIDE_RADII = 1.2 + 1.9 * np.cbrt(SIDE_ATOMS)
 #: The most that a disulfide's sulfur atoms, and its C-beta atoms, lie apart.
 _SULFUR_BOND, _BETA_BOND = 2.5, 4.6
@@ -140,7 +139,7 @@ def _body(structure: Structure, match: Match, chosen: Mask, doubtful: Mask) -> B
     atoms = chosen[structure.atom_residues]
     points, names = structure.atom_points[atoms], structure.atom_names[atoms]
     owners = residues.searchsorted(structure.atom_residues[atoms])
-    side = ~np.isin(names, _BACKBONE)
+    side = ~np.isin(names, BACKBONE)
     polar = side & np.isin(names.astype("U1"), ("N", "O", "S"))
 
     in_tip = np.where(np.bincount(owners, polar, size)[owners] > 0, polar, side)
@@ -152,7 +151,7 @@ def _body(structure: Structure, match: Match, chosen: Mask, doubtful: Mask) -> B
     tips = np.where((cut | (side_atoms == 0))[:, None], guessed, tips)
 
     bare = np.bincount(owners, ~side, size) < 3
-    radii = np.repeat([_ATOM_RADIUS, _BACKBONE_RADIUS], [len(owners), bare.sum()])
+    radii = np.repeat([_ATOM_RADIUS, BACKBONE_RADIUS], [len(owners), bare.sum()])
     radii = np.concatenate([radii, _SIDE_RADII[codes[cut]]])
     points = np.concatenate([points, alpha[bare], (beta[cut] + tips[cut]) / 2])
     side = np.concatenate([side, np.repeat([False, True], [bare.sum(), cut.sum()])])

@@ -13,6 +13,7 @@ from ..alignment.alphabet import LETTERS, Codes
 
 Points = NDArray[np.float64]
 
+BACKBONE = ("N", "CA", "C", "O", "OXT")
 #: Bonded residues have their C-alpha atoms 3.8 A apart.
 _LONGEST_LINK = 4.3
 
@@ -88,6 +89,10 @@ class Structure:
         if any(r.chain == first.chain and r.segi != first.segi for r in starts):
             return f"{first.segi}/{first.chain}".strip("/") or "(blank)"
         return first.chain or "(blank)"
+
+    def chain_prefix(self, residue: int) -> str:
+        """Return what goes before a residue's `label` to say its chain: ``A/``."""
+        return f"{self.chain_name(self.chain_of[residue])}/"
 
     def label(self, residue: int) -> str:
         """Return a residue's short name, such as ``S195``."""

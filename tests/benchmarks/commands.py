@@ -1,4 +1,4 @@
-"""Time every command, typed into PyMOL and run from the shell, on small and large input.
+"""Time every command, in PyMOL and from the shell, on small and large input.
 
     python tests/benchmarks/commands.py [ENTRY ...]
 

@@ -46,9 +46,34 @@ def test_all_that_is_left_out_is_noted(read):
     groups = read("sep=;\nid;size;Group\na first one;1;x\nb;1;y\nc;1;\nd\nz;1;y\n")
     assert groups.nodes.tolist() == [1, 2, 0, 0, 0, 0]
     titles, strangers, unlisted = groups.notes
-    assert "'id'" in titles
+    assert "titled 'Group'" in titles
     assert "1 ('z')" in strangers
     assert "4 ('c', 'd', 'e' and 1 more)" in unlisted
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Table S1. Kinases,,\nname,organism,group\na,man,x\nb,rat,x\nc,man,y\nd,rat,NA",
+        '"","name","subfamily"\n"1","a","x"\n"2","b","x"\n"3","c","y"\n"4","d",NA',
+        "row\tname\tnode\n1\ta\tx\n2\tb\tx\n3\tc\ty\n4\td\t",
+    ],
+)
+def test_the_right_column_is_found_below_a_caption_and_after_row_numbers(read, text):
+    groups = read(text)
+    assert (groups.names, groups.nodes.tolist()) == (("", "x", "y"), [1, 1, 2, 0, 0, 0])
+
+
+@pytest.mark.parametrize(
+    "text", ["id,organism,kind\na,man,x\nb,rat,y", "a Ser AGC\nb Tyr TK"]
+)
+def test_an_unclear_column_is_not_guessed(read, text):
+    with pytest.raises(InputError, match="put the title 'group' above"):
+        read(text)
+
+
+def test_serial_numbers_are_not_names_of_clades(read):
+    assert set(read("(((a,b)Node3,c)Node2,(d,e,f)Node4)Node1;").names) == {""}
 
 
 def test_rows_of_one_name_share_its_group(read):

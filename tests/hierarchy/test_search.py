@@ -178,3 +178,8 @@ def test_progress_comes_from_the_caller_and_can_cancel(truth, workers):
 def test_impossible_settings_are_refused(options):
     with pytest.raises(InputError, match=f"{next(iter(options))} is .* at least"):
         Settings(**options)
+
+
+def test_copies_do_not_make_unrelated_rows_a_family(workers):
+    codes = np.random.default_rng(0).integers(20, size=(30, 100), dtype=np.uint8)
+    assert len(find_hierarchy(np.tile(codes, (4, 1)), Settings(), workers)) == 0

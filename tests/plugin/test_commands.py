@@ -149,6 +149,7 @@ def test_the_object_may_be_left_out(typed, analysis, files):
         ("smrf_lineage 1abc", "not an object"),
         ("smrf_contrast good.a3m", "needs a page"),
         ("smrf 3tgi, good.a3m, groups=none.csv", "none.csv"),
+        ("smrf 3tgi, good.a3m, groups=a, hierarchy=0", "need the hierarchy"),
         ("smrf_why 3tgi, resi 57, nw", "choose from site, catalytic"),
         ("smrf_why 3tgi, solvent", "holds no analysed residue"),
         ("smrf_mutate 3tgi", "needs mutations"),

@@ -23,6 +23,7 @@ from smrf_pymol import (
 )
 from smrf_pymol.alignment.alphabet import AMINO_ACIDS
 from smrf_pymol.alignment.formats import read_alignments
+from smrf_pymol.cli import main
 from smrf_pymol.plugin import palette
 from smrf_pymol.plugin.commands import EXAMPLE_ALIGNMENT
 
@@ -172,6 +173,30 @@ def test_own_groups_and_phyla_and_their_names_stay_text(trypsin, planted, tmp_pa
     assert f"'{hostile}" in [
         row["name"] for row in read_tsv(tmp_path / "out/nodes.tsv")
     ]
+
+
+def test_groups_that_do_not_differ_hold_the_protein_but_give_no_specificity(
+    trypsin, family, tmp_path
+):
+    (tmp_path / "g").write_text("".join(f"row{n + 1},g{n % 3}\n" for n in range(368)))
+    member = smrf("3tgi", family, groups=tmp_path / "g", _self=trypsin).member
+    assert member.subgroups.names[member.node] == "g0"
+    with pytest.raises(CmdException, match="No column tells subgroups"):
+        smrf_color("specificity", _self=trypsin)
+
+
+def test_saving_spares_the_input_and_other_results(trypsin, member, planted, tmp_path):
+    smrf_save(tmp_path, _self=trypsin)
+    (tmp_path / "mine.html").write_text("mine")
+    before = {path: path.read_bytes() for path in tmp_path.rglob("*.*")}
+    assert main(["hierarchy", str(planted), "-o", str(tmp_path), "--runs", "1"]) == 1
+    with pytest.raises(CmdException, match="is not from smrf"):
+        smrf_contrast(tmp_path / "mine.html", _self=trypsin)
+    own = tmp_path / "subgroups" / f"node{member.node}.a3m"
+    smrf("3tgi", own, hierarchy=0, _self=trypsin)
+    with pytest.raises(CmdException, match="would replace the alignment"):
+        smrf_save(tmp_path, _self=trypsin)
+    assert {path: path.read_bytes() for path in tmp_path.rglob("*.*")} == before
 
 
 @pytest.mark.parametrize("seed", range(2))

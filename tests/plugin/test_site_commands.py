@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 from datasets import read_tsv
 from helpers import atom_values, snapshot, trypsin_rows, write_fasta
+from pymol import CmdException
 
-from smrf_pymol import smrf_color, smrf_energy, smrf_mutate, smrf_save, smrf_why
+from smrf_pymol import smrf, smrf_color, smrf_energy, smrf_mutate, smrf_save, smrf_why
 
 QUERY = trypsin_rows()[0]
 
@@ -60,6 +61,7 @@ def test_effects_of_single_and_multiple_mutants(mutate, trypsin):
     assert list(effects) == ["D102N", "S195A", "D102N+S195A", "F184AY", "D102D"]
     assert effects["D102N+S195A"] < effects["D102N"] < effects["F184AY"]
     assert effects["D102D"] == 0
+    assert mutate("D102N/S195A") == mutate("E/D102N:S195A") == mutate("D102N+S195A")
     assert mutate(["D102N", "S195A"]).items() <= effects.items()
     assert snapshot(trypsin) == before
 
@@ -87,3 +89,25 @@ def test_energies_of_aligned_and_unaligned_sequences(trypsin, analysis, tmp_path
     raw = ["MHHHHHH" + QUERY + "*", ends_changed]
     unaligned = smrf_energy("3tgi", write_fasta(tmp_path / "b.fa", raw), _self=trypsin)
     assert unaligned == aligned[:2]
+
+
+def test_a_shifted_sequence_of_the_right_length_is_aligned(trypsin, analysis, tmp_path):
+    rows = ["M" + QUERY[:-1], QUERY[100:] + QUERY[:100]]
+    found = smrf_energy(write_fasta(tmp_path / "a.fa", rows), _self=trypsin)
+    assert [row["identity"] for row in found] == [222 / 223, 1]
+
+
+def test_a_mutation_names_the_copy_that_was_asked_for(trypsin, family):
+    trypsin.remove("not (chain E and polymer)")
+    trypsin.create("copy", "3tgi")
+    trypsin.alter("copy", "chain, resi = 'F', '1' + resi.zfill(3)")
+    trypsin.alter("copy and resi 1195", "resn = 'ALA'")
+    trypsin.translate([60, 0, 0], "copy", camera=0)
+    trypsin.create("dimer", "3tgi or copy")
+    smrf("dimer", family, hierarchy=0, _self=trypsin)
+    first, second = smrf_mutate("D102N F/D1102N", _self=trypsin)
+    assert second == first | {"mutation": "D1102N"}
+    with pytest.raises(CmdException, match="residue F/1195 is A1195"):
+        smrf_mutate("F/S1195C", _self=trypsin)
+    with pytest.raises(CmdException, match="run smrf on chain F alone"):
+        smrf_mutate("F/A1195S", _self=trypsin)

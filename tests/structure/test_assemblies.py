@@ -7,7 +7,7 @@ from helpers import atom_values, relatives, sequence_of, trypsin_rows, write_fas
 
 from smrf_pymol import smrf, smrf_edges
 from smrf_pymol.alignment.alphabet import AMINO_ACIDS
-from smrf_pymol.export import tables, text
+from smrf_pymol.export import subgroup_text, tables, text
 
 
 @pytest.fixture
@@ -131,3 +131,5 @@ def test_the_chains_of_a_cleaved_protein_are_all_scored(trypsin, family):
     assert result.match.nodes[:223].tolist() == list(range(223))
     for score in ("nw", "specificity"):
         assert np.isfinite(result.scores(score)[:223]).all()
+    root = subgroup_text.levels(result.member, result.member.levels(0))[0]
+    assert {"E/H57", "F/D194"} <= set(root.split())
