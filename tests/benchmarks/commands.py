@@ -23,7 +23,6 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 from datasets import DATA, entry_files
 
 from smrf_pymol import smrf
-from smrf_pymol.sites.prediction import predict_sites
 
 ENTRIES = [
     "sites/1a6mA_misc",
@@ -68,12 +67,7 @@ def measure(entry, folder):
     names = {"structure": structure, "alignment": alignment, "folder": folder}
     cmd.reinitialize()
     cmd.load(str(structure), "model1")
-    found = smrf("model1", alignment)
-    inputs = found.structure, found.match, found.field, found.pair_z
-    yield (
-        "site prediction alone",
-        seconds(lambda: predict_sites(*inputs, found.column_scores, found.doubtful)),
-    )
+    smrf("model1", alignment)
     for line in TYPED:
         yield line, seconds(lambda line=line: cmd.do(line.format(**names), echo=0))
     for line in SHELL:
