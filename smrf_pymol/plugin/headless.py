@@ -38,13 +38,12 @@ def run(
     with _pymol() as cmd, loaded(cmd, structure) as name:
         selection = name if chains is None else _select_chains(cmd, name, chains)
         analysis = smrf(selection, alignment, quiet=quiet, _self=cmd, **options)
-        record = Record.find(cmd, name)
-        present(record)
+        present(Record.find(cmd, name))
         with staging(folder, summary_record(analysis)) as stage:
             write_files(stage, table_files(analysis))
             cmd.save(str(stage / _SESSION))
             if image:
-                (stage / _IMAGE).write_bytes(render(record))
+                (stage / _IMAGE).write_bytes(render(cmd))
     also = f", {_IMAGE}" if image else ""
     Console(quiet).say(f"Wrote tables{also} and {_SESSION} to {folder}")
 

@@ -17,12 +17,11 @@ _LIFT = 6
 _LETTER = np.array([0.021, 0.036])
 
 
-def draw_labels(
-    record: Record, structure: Structure, residues: Sequence[int], in_front: bool
-) -> None:
+def draw_labels(record: Record, structure: Structure, residues: Sequence[int]) -> None:
     """Replace the labels. Earlier residues get the better places.
 
-    Labels `in_front` clear the whole protein, but zooming in would clip them.
+    Atoms hide a label unless it is lifted towards the viewer, but zooming in clips one
+    that is lifted far. So each is drawn at two heights, which coincide on the screen.
     """
     cmd = record.cmd
     record.erase("labels")
@@ -41,10 +40,16 @@ def draw_labels(
     sizes = np.array([(len(text), 1) for text in texts]) * _LETTER * height
     offsets = (_free_places(seen, sizes) - seen) @ to_screen.T
     markers = [
-        Marker(point, text, label=text, settings={"label_placement_offset": offset})
+        Marker(
+            point,
+            text,
+            label=text,
+            settings={"label_placement_offset": offset, "label_position": (0, 0, lift)},
+        )
         for point, text, offset in zip(
             points[residues].tolist(), texts, offsets.tolist(), strict=True
         )
+        for lift in (_LIFT, 0.55 * size)
     ]
     name = record.new_name("labels", "labels")
     load_markers(record, name, markers)
@@ -55,11 +60,9 @@ def draw_labels(
         "label_bg_color": "back",
         "label_bg_transparency": 0.25,
         "label_padding": (0.12, 0.12, 0),
-        "label_position": (0, 0, 0.75 * size if in_front else _LIFT),
         "label_connector": 1,
         "label_connector_color": "front",
         "label_connector_width": 1.4,
-        "float_labels": 1,
     }
     for setting, value in settings.items():
         cmd.set(setting, value, name)

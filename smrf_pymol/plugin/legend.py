@@ -88,7 +88,6 @@ def draw_legend(record: Record, entries: Sequence[Entry]) -> None:
         "label_size": 13,
         "label_outline_color": -1,
         "label_connector": 0,
-        "float_labels": 1,
     }
     for setting, value in settings.items():
         cmd.set(setting, value, name)

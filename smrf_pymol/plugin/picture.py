@@ -49,10 +49,8 @@ def present(record: Record) -> None:
     annotate(record)
 
 
-def render(record: Record) -> bytes:
+def render(cmd: Cmd) -> bytes:
     """Ray-trace the scene on white, and return it as a PNG image."""
-    cmd = record.cmd
-    annotate(record, in_front=True)
     cmd.bg_color("white")
     settings = {
         "ray_opaque_background": 1,
@@ -92,12 +90,15 @@ def _frame(cmd: Cmd, rotation: Points, atoms: Points) -> None:
     """Fill the view with the atoms, a little off centre to make room for the legend."""
     turned = atoms @ rotation
     low, high = turned.min(axis=0), turned.max(axis=0)
-    width, height, depth = high - low
+    offsets, depth = turned - (low + high) / 2, high[2] - low[2]
     view = list(cmd.get_view())
-    span = max(1.02 * height, 1.22 * width * _HEIGHT / _WIDTH)
-    distance = span / 2 / np.tan(np.radians(abs(view[17])) / 2)
+    slope = np.tan(np.radians(abs(view[17])) / 2)
+    # How far each atom may lie from the centre, with room for labels at the sides.
+    room = slope * np.array([0.72 * _WIDTH / _HEIGHT, 1.0])
+    distance = (np.abs(offsets[:, :2]) / room + offsets[:, 2:]).max()
+    span = 2 * slope * distance
     view[:9] = rotation.ravel()
-    view[9:12] = 0.11 * span, 0.03 * span, -distance
+    view[9:12] = 0.1 * span, 0.01 * span, -distance
     view[12:15] = rotation @ (low + high) / 2
     view[15:17] = max(distance - depth / 2 - 40, 1), distance + depth / 2 + 15
     cmd.set_view([float(value) for value in view])

@@ -70,9 +70,9 @@ def show_edges(
     return edges
 
 
-def annotate(record: Record, in_front: bool = False) -> None:
+def annotate(record: Record) -> None:
     """Draw the labels, for the present view, and the legend."""
-    draw_labels(record, record.result().structure, record.data["labelled"], in_front)
+    draw_labels(record, record.result().structure, record.data["labelled"])
     entries = [Entry(*entry) for entry in record.data["legend"]]
     if "edges" in record.data["drawn"]:
         title = "Coevolving contacts (Z-score)"
