@@ -15,6 +15,7 @@ from smrf_pymol.training.fitting import fit_predictors, folds
 from smrf_pymol.training.metrics import average_precision, measure
 
 MODELS = {"backbone": ("N", "CA", "C", "O"), "C-alpha": ("CA",)}
+#: Model-labelled.
 NON_ENZYMES = {
     "1a6mA_misc": "myoglobin",
     "1dlwA_psicov": "truncated haemoglobin",
