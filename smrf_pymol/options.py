@@ -65,6 +65,10 @@ def number(least: float, most: float, kind: type = float) -> Parser:
     return parse
 
 
+#: Parses how many of something to show.
+how_many = number(0, 1_000_000, int)
+
+
 def flag(name: str, value: object) -> bool:
     """Parse 1 or 0, or their usual synonyms."""
     yes, no = ("1", "on", "yes", "true"), ("0", "off", "no", "false")

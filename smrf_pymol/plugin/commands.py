@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..errors import InputError
-from ..options import Options, describe_options, expand_path, number, one_of, unquote
+from ..options import Options, describe_options, expand_path, how_many, one_of, unquote
 from ..scales import DEFAULT_SCORE, DEFAULT_TOP, SCALES
 from ..words import listed
 from . import Cmd
@@ -23,8 +23,6 @@ if TYPE_CHECKING:
 _EXAMPLE = Path(__file__).parent.parent / "data" / "example"
 EXAMPLE_STRUCTURE = _EXAMPLE / "3tgi.pdb.gz"
 EXAMPLE_ALIGNMENT = _EXAMPLE / "s1a_proteases.fasta.gz"
-
-_count = number(0, 1_000_000, int)
 
 
 @command
@@ -139,7 +137,7 @@ def smrf_color(
         elif obj.lower() in SCALES:
             obj, score, top = "", obj, score
     name = one_of(SCALES)("score", score or DEFAULT_SCORE)
-    count = _count("top", top)
+    count = how_many("top", top)
     record = Record.find(_self, obj)
     analysis = record.analysis()
     if name == "specificity" and not analysis.family().subgroups.differ():

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..options import number, one_of, unquote
+from ..options import how_many, number, one_of, unquote
 from ..result import LEAST_SEPARATION, Analysis
 from . import palette
 from .atoms import positions
@@ -46,7 +46,7 @@ class EdgeChoice:
         given: dict[str, Any] = {}
         for name, value in ("top", top), ("separation", separation):
             if value is not None:
-                given[name] = number(0, 1_000_000, int)(name, value)
+                given[name] = how_many(name, value)
         if zmin is not None:
             given["zmin"] = number(-1000, 1000)("zmin", zmin)
         if around := unquote(around):

@@ -4,7 +4,6 @@ Run ``python tests/benchmarks/hierarchy_families.py FOLDER [FAMILY ...]``. Each 
 is a folder with an alignment and, but for ``gnat_psicov``, a ``labels.tsv``.
 """
 
-import csv
 import gzip
 import itertools
 import re
@@ -17,6 +16,7 @@ from scipy.spatial.distance import cdist
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
+from datasets import read_tsv
 from hierarchy.planted import adjusted_rand, subtree_f1
 
 from smrf_pymol.alignment.alphabet import decode
@@ -44,11 +44,6 @@ MOTIFS = {
 }
 
 
-def table(path):
-    with path.open() as file:
-        return list(csv.DictReader(file, delimiter="\t"))
-
-
 def coenzyme_distances(folder):
     """Return each column's residue in 1KUY, and its distance from the CoA."""
     with gzip.open(folder / "structure.pdb.gz", "rt") as file:
@@ -66,7 +61,7 @@ def coenzyme_distances(folder):
     }
     return {
         int(row["column"]) - 1: (row["aa"] + row["resi"], nearest[int(row["resi"])])
-        for row in table(folder / "columns.tsv")
+        for row in read_tsv(folder / "columns.tsv")
     }
 
 
@@ -119,7 +114,7 @@ def main():
         if family == "gnat_psicov":
             describe_acetyltransferases(folder, alignment.codes, trees[0])
             continue
-        known = {row["id"]: row["label"] for row in table(folder / "labels.tsv")}
+        known = {row["id"]: row["label"] for row in read_tsv(folder / "labels.tsv")}
         names = map(alignment.name, range(alignment.rows))
         labels = np.array([known.get(name, "") for name in names])
         scores = (subtree_f1(tree, labels, FAMILIES.get(family, 20)) for tree in trees)
