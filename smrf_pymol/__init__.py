@@ -9,10 +9,10 @@ from .plugin.commands import (
     smrf_color,
     smrf_demo,
     smrf_edges,
-    smrf_save,
 )
 from .plugin.family_commands import smrf_contrast, smrf_lineage, smrf_tree
 from .plugin.registration import register
+from .plugin.save_command import smrf_save
 from .plugin.site_commands import smrf_energy, smrf_mutate, smrf_why
 from .version import __version__
 

@@ -8,6 +8,7 @@ from .errors import InputError
 #: The requirement that provides each module.
 REQUIREMENTS = {
     "Bio": "biopython",
+    "matplotlib": "matplotlib",
     "numba": "numba",
     "numpy": "numpy",
     "pyhmmer": "pyhmmer",

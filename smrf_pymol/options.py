@@ -153,6 +153,7 @@ class Options:
     least_columns: int = _option(5, number(1, 100, int), "least columns in a pattern")
     most_columns: int = _option(25, number(1, 1000, int), "most columns in a pattern")
     bits: float = _option(7.0, number(0, 1000), "least score of a pattern, per row")
+    realign: bool = _option(True, flag, "realign subgroups, with columns of their own")
     groups: str | None = _option(
         None, _path, "your own subgroups: a table of names and groups, or a Newick tree"
     )
@@ -178,7 +179,7 @@ class Options:
 #: The options that apply without a structure.
 HIERARCHY_OPTIONS = (
     *("min_size", "runs", "height", "least_columns", "most_columns", "bits"),
-    *("groups", "phyla", "min_column_coverage", "seed", "threads"),
+    *("realign", "groups", "phyla", "min_column_coverage", "seed", "threads"),
 )
 
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from ..alignment.alphabet import GAP, UNKNOWN
 from ..alignment.columns import Table, frequencies
+from ..alignment.mixture import bundled_mixture
 from .consensus import CLOSE_MATCH, MATCH, Grouping, best_matches
 from .contrast import Contrasts, contrasts
-from .mixture import bundled_mixture
 from .model import Hierarchy, Pattern
 from .partition import Partition
 from .placement import Profiles

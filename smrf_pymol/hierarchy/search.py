@@ -6,9 +6,9 @@ from functools import partial
 
 import numpy as np
 
+from ..alignment.mixture import bundled_mixture
 from .bisection import halves
 from .clades import clades
-from .mixture import bundled_mixture
 from .moves import regrafted
 from .partition import Partition
 from .placement import reassigned

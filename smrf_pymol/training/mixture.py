@@ -1,6 +1,6 @@
 """Fit the bundled Dirichlet mixture to the columns of a folder of alignments.
 
-Run ``python -m smrf_pymol.hierarchy.fit_mixture FOLDER``. Every file below the folder
+Run ``python -m smrf_pymol.training.mixture FOLDER``. Every file below the folder
 whose name starts with ``alignment.`` is read. A fifth of the proteins is left out of
 the fit, and the score on their columns is written into the file's first lines.
 """
@@ -17,9 +17,9 @@ from scipy.special import digamma, gammaln, log_softmax, logsumexp
 from ..alignment.alphabet import GAP, STATES
 from ..alignment.columns import Table
 from ..alignment.formats import read_alignments
+from ..alignment.mixture import BUNDLED, Mixture
 from ..alignment.weights import sampled_weights
-from .mixture import BUNDLED, Mixture
-from .tree import Indices
+from ..hierarchy.tree import Indices
 
 _COMPONENTS = 32
 _LEAST_WEIGHT = 20
@@ -116,7 +116,7 @@ def main() -> None:
     counts = drawn(training, random.permutation(depths), random)
     mixture = fit(counts, _COMPONENTS, random)
     summary = (
-        f"# Written by smrf_pymol.hierarchy.fit_mixture from {len(training)} columns.\n"
+        f"# Written by smrf_pymol.training.mixture from {len(training)} columns.\n"
         f"# Nats a residue on {len(unseen)} others: {scores(mixture, unseen)}\n"
     )
     arguments.output.write_text(summary + mixture.text(), "utf-8")

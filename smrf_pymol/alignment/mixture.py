@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 from scipy.special import gammaln, logsumexp
 
-from ..alignment.alphabet import AMINO_ACIDS
-from ..alignment.columns import Table
+from .alphabet import AMINO_ACIDS
+from .columns import Table
 
 BUNDLED = Path(__file__).parents[1] / "data" / "mixture.tsv"
 
@@ -72,5 +72,5 @@ class Mixture:
 
 @cache
 def bundled_mixture() -> Mixture:
-    """Return the mixture that `fit_mixture` wrote into the package."""
+    """Return the mixture that `training.mixture` wrote into the package."""
     return Mixture.read(BUNDLED)

@@ -5,8 +5,8 @@ import pytest
 
 from smrf_pymol.alignment.alphabet import GAP, encode
 from smrf_pymol.alignment.columns import BACKGROUND
-from smrf_pymol.hierarchy.fit_mixture import column_tables, drawn, fit
-from smrf_pymol.hierarchy.mixture import Mixture, bundled_mixture
+from smrf_pymol.alignment.mixture import Mixture, bundled_mixture
+from smrf_pymol.training.mixture import column_tables, drawn, fit
 
 
 def counts(letters):
