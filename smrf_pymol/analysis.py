@@ -1,7 +1,8 @@
 """The one pipeline, from a structure and an alignment to an `Analysis`."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,8 +36,11 @@ def analyze(
     alignment: AlignmentFile,
     options: Options,
     progress: Progress = silent,
+    before_hierarchy: Callable[[Analysis], None] = lambda _: None,
 ) -> Analysis:
     """Match the two inputs, fit and score the field, and find the subgroups.
+
+    If subgroups are sought, `before_hierarchy` first gets the analysis without them.
 
     Raises
     ------
@@ -74,51 +78,51 @@ def analyze(
         }
         pair_z = z_scores(pairs)
         prediction = predict_sites(structure, match, field, pair_z, scores, doubtful)
-
-        member = covariation = None
-        specificity = np.full(len(thin), np.nan)
-        if options.hierarchy:
-            rows, nodes = _part_for_hierarchy(sample, proteins, thin)
-            subgroups = find_subgroups(
-                chosen,
-                rows,
-                match.columns[nodes],
-                nodes + 1,
-                options,
-                workers,
-                progress,
-            )
-            member = Member(subgroups, structure, match)
-            edges = match.columns[contacts.edges]
-            covariation = subgroups.covariation(edges, options.seed, workers, progress)
-            specificity[nodes] = subgroups.hierarchy.specificity
-        scores["specificity"] = np.where(resolved, specificity, np.nan)
-    return Analysis(
-        structure=structure,
+        scores["specificity"] = np.full(len(thin), np.nan)
+        analysis = Analysis(
+            structure=structure,
+            options=replace(options, hierarchy=False),
+            source=Source(
+                name=alignment.name,
+                checksum=alignment.checksum,
+                format=chosen.format,
+                number=number,
+                alignments=len(alignment.alignments),
+                rows=chosen.rows,
+                columns=chosen.columns,
+                notes=chosen.notes,
+            ),
+            match=match,
+            rows_used=len(sample.rows),
+            paired_rows=sample.paired_rows(),
+            effective_rows=sample.effective_rows,
+            doubtful=doubtful,
+            thin=thin,
+            contacts=contacts,
+            field=field,
+            pair_scores=pairs,
+            pair_z=pair_z,
+            column_scores=scores,
+            prediction=prediction,
+            member=None,
+            covariation=None,
+        )
+        if not options.hierarchy:
+            return analysis
+        before_hierarchy(analysis)
+        rows, nodes = _part_for_hierarchy(sample, proteins, thin)
+        subgroups = find_subgroups(
+            chosen, rows, match.columns[nodes], nodes + 1, options, workers, progress
+        )
+        edges = match.columns[contacts.edges]
+        covariation = subgroups.covariation(edges, options.seed, workers, progress)
+    specificity = np.full(len(thin), np.nan)
+    specificity[nodes] = subgroups.hierarchy.specificity
+    return replace(
+        analysis,
         options=options,
-        source=Source(
-            name=alignment.name,
-            checksum=alignment.checksum,
-            format=chosen.format,
-            number=number,
-            alignments=len(alignment.alignments),
-            rows=chosen.rows,
-            columns=chosen.columns,
-            notes=chosen.notes,
-        ),
-        match=match,
-        rows_used=len(sample.rows),
-        paired_rows=sample.paired_rows(),
-        effective_rows=sample.effective_rows,
-        doubtful=doubtful,
-        thin=thin,
-        contacts=contacts,
-        field=field,
-        pair_scores=pairs,
-        pair_z=pair_z,
-        column_scores=scores,
-        prediction=prediction,
-        member=member,
+        column_scores=scores | {"specificity": np.where(resolved, specificity, np.nan)},
+        member=Member(subgroups, structure, match),
         covariation=covariation,
     )
 

@@ -1,7 +1,7 @@
 """The result of an analysis, from which all pictures and tables are made."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -86,6 +86,14 @@ class Analysis:
 
     def __repr__(self) -> str:
         return f"<Analysis of {self.structure.name} with {self.source.name}>"
+
+    def renamed(self, name: str) -> "Analysis":
+        """Return the analysis of the same structure under another name."""
+        if name == self.structure.name:
+            return self
+        structure = replace(self.structure, name=name)
+        member = self.member and replace(self.member, structure=structure)
+        return replace(self, structure=structure, member=member)
 
     @cached_property
     def mutations(self) -> MutationModel:

@@ -53,23 +53,24 @@ def staging(folder: Path, summary: Row) -> Iterator[Path]:
         _publish(stage, folder, summary)
 
 
-def save_file(path: Path, text: str, mark: str) -> None:
+def save_file(path: Path, content: str | bytes, mark: str) -> None:
     """Write one file, whole or not at all. Only one that holds `mark` is replaced."""
     with _scratch(path.parent) as stage:
         if path.exists() and mark.encode() not in path.read_bytes():
             raise InputError(
                 f"{path} exists and is not from smrf; choose another name."
             )
-        write_files(stage, [(path.name, text)])
+        write_files(stage, [(path.name, content)])
         (stage / path.name).replace(path)
 
 
-def write_files(folder: Path, files: Iterable[tuple[str, str]]) -> list[str]:
-    """Write named texts as UTF-8, and return the names."""
+def write_files(folder: Path, files: Iterable[tuple[str, str | bytes]]) -> list[str]:
+    """Write named contents, text as UTF-8, and return the names."""
     names = []
-    for name, text in files:
+    for name, content in files:
+        data = content.encode(errors="replace") if isinstance(content, str) else content
         (folder / name).parent.mkdir(exist_ok=True)
-        (folder / name).write_bytes(text.encode(errors="replace"))
+        (folder / name).write_bytes(data)
         names.append(name)
     return names
 

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..errors import InputError
-from ..options import Options, describe_options, expand_path, how_many, one_of, unquote
-from ..scales import DEFAULT_SCORE, DEFAULT_TOP, SCALES
+from ..options import Options, describe_options, expand_path, unquote
+from ..scales import DEFAULT_PALETTE, DEFAULT_TOP, PALETTES, SCALES, Colouring
 from . import Cmd
 from .calling import command
 from .console import Console
@@ -64,11 +64,8 @@ def smrf(
         smrf_color, smrf_edges, smrf_why, smrf_mutate, smrf_tree, smrf_lineage,
         smrf_save, smrf_clear, smrf_demo
     """
-    from ..alignment.file import AlignmentFile
-    from ..analysis import analyze
     from ..export import text
-    from .atoms import read_structure
-    from .scene import show_analysis
+    from .running import run_analysis
 
     settings = Options.parse(options)
     obj = unquote(obj)
@@ -82,11 +79,7 @@ def smrf(
         raise InputError(f"The object comes first; type: smrf {path}, {obj}")
 
     with Console(quiet) as console:
-        structure = read_structure(_self, obj, settings.state)
-        console.progress(f"Reading {path.name}", 0)
-        family = AlignmentFile.read(path)
-        analysis = analyze(structure, family, settings, console.progress)
-    show_analysis(_self, analysis)
+        analysis = run_analysis(_self, obj, path, settings, console)
     console.say(*text.summary(analysis))
     console.warn(*text.warnings(analysis))
     return analysis
@@ -103,6 +96,9 @@ def smrf_color(
     score: str = "",
     top: Any = DEFAULT_TOP,
     *,
+    palette: str = DEFAULT_PALETTE,
+    low: Any = None,
+    high: Any = None,
     quiet: Any = 1,
     _self: Cmd = None,
 ) -> dict[tuple[str, str], float]:
@@ -114,13 +110,15 @@ def smrf_color(
 
     USAGE
 
-        smrf_color [ obj, ] score [, top ]
+        smrf_color [ obj, ] score [, top ] [, palette= ] [, low= ] [, high= ]
 
     ARGUMENTS
 
         obj = the object; not needed if only one has been analysed
         score = {scores}
         top = how many of the best residues to show as sticks (default: {top})
+        palette = {palettes}
+        low, high = the scores of the palest and the deepest colour
 
     EXAMPLE
 
@@ -135,8 +133,10 @@ def smrf_color(
             obj, score = "", obj
         elif obj.lower() in SCALES:
             obj, score, top = "", obj, score
-    name = one_of(SCALES)("score", score or DEFAULT_SCORE)
-    count = how_many("top", top)
+    colouring = Colouring.parse(
+        score=score, top=top, palette=palette, low=low, high=high
+    )
+    name = colouring.score
     record = Record.find(_self, obj)
     analysis = record.analysis()
     if name == "specificity" and not analysis.family().subgroups.differ():
@@ -144,8 +144,8 @@ def smrf_color(
             "No column tells subgroups of this family apart; try a lower min_size, "
             "or other groups."
         )
-    show_score(record, analysis, name, count)
-    Console(quiet).say(text.top_residues(analysis, name, count))
+    show_score(record, analysis, colouring)
+    Console(quiet).say(text.top_residues(analysis, name, colouring.top))
     scored = zip(analysis.structure.residues, analysis.scores(name), strict=True)
     return {(r.chain, r.resi): float(value) for r, value in scored if value == value}
 
@@ -153,6 +153,7 @@ def smrf_color(
 smrf_color.__doc__ = (smrf_color.__doc__ or "").format(
     scores=textwrap.fill(", ".join(SCALES), 72, subsequent_indent=" " * 12),
     top=DEFAULT_TOP,
+    palettes=", ".join(PALETTES),
 )
 
 

@@ -3,13 +3,42 @@
 import sys
 import threading
 import time
-from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any, Protocol
 
 from ..progress import COMPILING
 
 #: Seconds before progress first shows, and between lines of it.
 _PATIENCE = 1.0
 _INTERVAL = 3.0
+
+
+class Watcher(Protocol):
+    """Follows the commands that run in a `watched` block, on their thread."""
+
+    def progress(self, stage: str, done: float) -> None:
+        """Take the console's place in showing progress. Raise to cancel."""
+
+    def lines(self, *text: str) -> None:
+        """Take a copy of results and warnings, even those of a quiet command."""
+
+    def drawn(self) -> None:
+        """Learn that ``smrf`` has drawn the field, and again when it has finished."""
+
+
+_WATCHER: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
+
+
+@contextmanager
+def watched(watcher: Watcher) -> Iterator[None]:
+    """Let a watcher follow the commands that this thread runs in the block."""
+    token = _WATCHER.set(watcher)
+    try:
+        yield
+    finally:
+        _WATCHER.reset(token)
 
 
 class Console:
@@ -19,6 +48,7 @@ class Console:
     """
 
     def __init__(self, quiet: bool) -> None:
+        self.watcher = _WATCHER.get()
         self._quiet = quiet
         self._due = time.monotonic() + _PATIENCE
         self._bar: Any = None
@@ -32,16 +62,23 @@ class Console:
 
     def say(self, *lines: str) -> None:
         """Print results, unless quiet."""
+        if self.watcher:
+            self.watcher.lines(*lines)
         if not self._quiet:
             self._print(*lines)
 
     def warn(self, *lines: str) -> None:
         """Print what limits the results."""
-        self._print(*(f"Warning: {line}" for line in lines))
+        warnings = [f"Warning: {line}" for line in lines]
+        if self.watcher:
+            self.watcher.lines(*warnings)
+        self._print(*warnings)
 
     def progress(self, stage: str, done: float) -> None:
         """Show how far slow work has come."""
-        if stage == COMPILING:
+        if self.watcher:
+            self.watcher.progress(stage, done)
+        elif stage == COMPILING:
             self._print(f"{stage} ...")
         elif self._quiet or time.monotonic() < self._due:
             return

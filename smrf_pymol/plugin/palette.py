@@ -1,10 +1,8 @@
-"""Colours. Each ramp darkens evenly, so it reads in greyscale and to every eye."""
+"""Colours as PyMOL takes them. Those of the scores are `scales.PALETTES`."""
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-#: For residues: from straw through orange to a deep magenta.
-RESIDUES = (0xFBF0BF, 0xFDC283, 0xF58E62, 0xDB5A63, 0xA82A6E)
 #: For edges: from sky to a strong blue.
 EDGES = (0x8FD3EE, 0x4A9BE0, 0x1F5FC9)
 

@@ -11,7 +11,7 @@ from ..errors import InputError
 from ..export.text import weakness
 from ..lineage import Level, Member
 from ..result import Analysis
-from ..scales import DEFAULT_SCORE, DEFAULT_TOP, SCALES
+from ..scales import PALETTES, Colouring
 from ..words import listed
 from . import Cmd, look, palette
 from .edges import STRONG, WEAK, EdgeChoice, draw_edges
@@ -25,7 +25,7 @@ from .state import Record
 _MOST_SITES = 9
 
 
-def show_analysis(cmd: Cmd, analysis: Analysis) -> None:
+def show_analysis(cmd: Cmd, analysis: Analysis) -> Record:
     """Draw a new analysis in place of the object's last one."""
     with _in_one_frame(cmd):
         record = _replace_record(cmd, analysis)
@@ -33,8 +33,16 @@ def show_analysis(cmd: Cmd, analysis: Analysis) -> None:
             record.select("sites", f"site{number}", _keys(analysis, site.nodes))
         if analysis.member:
             select_lineage(record, analysis.member, analysis.member.node)
-        _paint(record, analysis, DEFAULT_SCORE, DEFAULT_TOP)
+        _paint(record, analysis, Colouring())
         show_edges(record, analysis, EdgeChoice())
+    return record
+
+
+def add_hierarchy(record: Record, analysis: Analysis) -> None:
+    """Complete an analysis whose field is drawn, and leave what is shown as it is."""
+    record.keep(analysis)
+    with _in_one_frame(record.cmd):
+        select_lineage(record, analysis.family(), analysis.family().node)
 
 
 def show_lineage(
@@ -50,10 +58,10 @@ def show_lineage(
     return levels
 
 
-def show_score(record: Record, analysis: Analysis, score: str, top: int) -> None:
-    """Colour by a score, and single out the `top` residues."""
+def show_score(record: Record, analysis: Analysis, colouring: Colouring) -> None:
+    """Colour by a score, and single out the best residues."""
     with _in_one_frame(record.cmd):
-        _paint(record, analysis, score, top)
+        _paint(record, analysis, colouring)
         show_edges(record, analysis, None)
 
 
@@ -107,21 +115,21 @@ def _replace_record(cmd: Cmd, result: Analysis | Member) -> Record:
     return Record.create(cmd, result)
 
 
-def _paint(record: Record, analysis: Analysis, score: str, top: int) -> None:
-    scale, values = SCALES[score], analysis.scores(score)
+def _paint(record: Record, analysis: Analysis, colouring: Colouring) -> None:
+    score, scale, ramp = colouring.score, colouring.scale, PALETTES[colouring.palette]
+    values = analysis.scores(score)
+    record.data["colouring"] = colouring._asdict()
     keys = [residue.key for residue in analysis.structure.residues]
-    colours = palette.colours(
-        palette.RESIDUES, (values - scale.low) / (scale.high - scale.low)
-    )
+    colours = palette.colours(ramp, (values - scale.low) / (scale.high - scale.low))
     look.paint(record, dict(zip(keys, colours.tolist(), strict=True)), palette.UNSCORED)
 
-    nodes = analysis.top_nodes(score, top)
+    nodes = analysis.top_nodes(score, colouring.top)
     look.show_sticks(record, _keys(analysis, nodes))
     record.erase("top")
     record.select("top", "top", _keys(analysis, nodes))
     record.data["labelled"] = analysis.match.residue_of_node()[nodes].tolist()
     title = scale.title + weakness(analysis, score)
-    entries = [Entry.ramp(title, palette.RESIDUES, scale.low, scale.high)]
+    entries = [Entry.ramp(title, ramp, scale.low, scale.high)]
     if np.isnan(values).any():
         entries.append(Entry("Not scored", [palette.UNSCORED]))
     record.data["legend"] = [tuple(entry) for entry in entries]

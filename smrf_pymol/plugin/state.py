@@ -6,7 +6,8 @@ anchor follows a renamed object, empties when the object is deleted, and is save
 """
 
 import uuid
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, cast
 
 from ..errors import InputError
@@ -16,6 +17,7 @@ from .selections import ResidueKey, checked, residues_in, select_residues
 if TYPE_CHECKING:
     from ..lineage import Member
     from ..result import Analysis
+    from ..structure.model import Structure
 
 #: Of the records in a session. They hold only built-in types, so that the session also
 #: opens without the plugin.
@@ -33,7 +35,7 @@ class Record:
     @classmethod
     def create(cls, cmd: Cmd, result: "Analysis | Member") -> "Record":
         """Start the record of an analysis, or of a relative of an analysed protein."""
-        anchor = f"_smrf_{uuid.uuid4().hex[:12]}"
+        anchor = _new_anchor()
         structure = result.structure
         select_residues(
             cmd, anchor, structure.name, [r.key for r in structure.residues]
@@ -50,7 +52,7 @@ class Record:
         }
         record = cls(cmd, anchor)
         _memory(cmd, "records")[anchor] = record.data
-        _memory(cmd, "results")[anchor] = result
+        record.keep(result)
         record.data["residues"] = sorted(record._residues())
         return record
 
@@ -89,8 +91,11 @@ class Record:
 
     def object(self) -> str | None:
         """Return the object's present name, or None if it was deleted."""
-        names = self.cmd.get_object_list(self.anchor)
-        return str(names[0]) if names else None
+        return _object_of(self.cmd, self.anchor)
+
+    def keep(self, result: "Analysis | Member") -> None:
+        """Remember what was found about the object."""
+        _memory(self.cmd, "results")[self.anchor] = result
 
     def result(self) -> "Analysis | Member":
         """Return what was found about the object, if it still describes it."""
@@ -161,6 +166,35 @@ class Record:
             if self.cmd.get_type(name) == "object:group":
                 self.cmd.group(name, action="empty")
             self.cmd.delete(name)
+
+
+@contextmanager
+def following(cmd: Cmd, structure: "Structure") -> Iterator[Callable[[], str | None]]:
+    """Give a function that returns the present name of a structure's object.
+
+    It returns None once the object is deleted, or its residues are renumbered.
+    """
+    anchor = _new_anchor()
+    cmd.select(anchor, f"%{structure.name} and name CA", enable=-1)
+    residues = residues_in(cmd, anchor)
+
+    def present_name() -> str | None:
+        name = _object_of(cmd, anchor)
+        return name if name and residues_in(cmd, anchor) <= residues else None
+
+    try:
+        yield present_name
+    finally:
+        cmd.delete(anchor)
+
+
+def _new_anchor() -> str:
+    return f"_smrf_{uuid.uuid4().hex[:12]}"
+
+
+def _object_of(cmd: Cmd, anchor: str) -> str | None:
+    names = cmd.get_object_list(f"?{anchor}")
+    return str(names[0]) if names else None
 
 
 def _unused_name(cmd: Cmd, name: str) -> str:

@@ -12,7 +12,7 @@ from pymol import CmdException
 
 from smrf_pymol import smrf, smrf_clear, smrf_color, smrf_demo, smrf_edges
 from smrf_pymol.plugin import palette
-from smrf_pymol.scales import DEFAULT_SCORE, DEFAULT_TOP, SCALES
+from smrf_pymol.scales import DEFAULT_SCORE, DEFAULT_TOP, PALETTES, SCALES
 
 
 def lightness(colour):
@@ -44,7 +44,7 @@ def decorated(trypsin):
     return trypsin
 
 
-@pytest.mark.parametrize("ramp", [palette.RESIDUES, palette.EDGES])
+@pytest.mark.parametrize("ramp", [*PALETTES.values(), palette.EDGES])
 def test_palettes_darken_evenly(ramp):
     steps = [lightness(a) - lightness(b) for a, b in pairwise(ramp)]
     assert 0.75 * max(steps) < min(steps)

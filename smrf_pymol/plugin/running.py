@@ -1,0 +1,52 @@
+"""Analyse an object and draw the result, while the user may be changing the scene."""
+
+from pathlib import Path
+
+from ..alignment.file import AlignmentFile
+from ..analysis import analyze
+from ..errors import InputError
+from ..options import Options
+from ..result import Analysis
+from . import Cmd
+from .atoms import read_structure
+from .console import Console
+from .scene import add_hierarchy, show_analysis
+from .state import Record, following
+
+
+def run_analysis(
+    cmd: Cmd, obj: str, path: Path, options: Options, console: Console
+) -> Analysis:
+    """Do the work of ``smrf``.
+
+    Under a watcher the field is drawn as soon as it is fitted, and stays if the search
+    for subgroups is cancelled. Otherwise the scene changes only once all went well.
+    """
+    structure = read_structure(cmd, obj, options.state)
+    early: list[Record] = []
+
+    def as_now(analysis: Analysis) -> Analysis:
+        name = present_name()
+        if name is None:
+            raise InputError(
+                f"{structure.name} was deleted or edited while smrf ran; run it again."
+            )
+        return analysis.renamed(name)
+
+    def draw_field(analysis: Analysis) -> None:
+        if console.watcher:
+            early.append(show_analysis(cmd, as_now(analysis)))
+            console.watcher.drawn()
+
+    with following(cmd, structure) as present_name:
+        console.progress(f"Reading {path.name}", 0)
+        family = AlignmentFile.read(path)
+        found = analyze(structure, family, options, console.progress, draw_field)
+        analysis = as_now(found)
+    if early and early[0].object():
+        add_hierarchy(early[0], analysis)
+    else:
+        show_analysis(cmd, analysis)
+    if console.watcher:
+        console.watcher.drawn()
+    return analysis
