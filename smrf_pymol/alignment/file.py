@@ -1,10 +1,14 @@
 """An alignment file that has been read and found fit to analyse."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import InputError
+from ..options import Options
+from ..progress import Progress, silent
+from .alphabet import Codes
 from .formats import is_nucleotide, read_alignments
 from .model import Alignment
 
@@ -18,7 +22,13 @@ class AlignmentFile:
     alignments: tuple[Alignment, ...]
 
     @classmethod
-    def read(cls, path: Path) -> "AlignmentFile":
+    def read(
+        cls,
+        path: Path,
+        options: Options = Options(),  # noqa: B008 (frozen)
+        progress: Progress = silent,
+        query: Sequence[Codes] | None = None,
+    ) -> "AlignmentFile":
         """Read a file, and refuse one that holds no family of proteins."""
         alignments = read_alignments(path)
         if all(map(is_nucleotide, alignments)):

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-from scipy.special import gammaln, logsumexp
+from scipy.special import gammaln, logsumexp, softmax
 
 from .alphabet import AMINO_ACIDS
 from .columns import Table
@@ -48,8 +48,8 @@ class Mixture:
         """The frequency of each residue over all columns."""
         return self.weights @ (self.parameters / self.parameters.sum(axis=1)[:, None])
 
-    def log_probability(self, counts: np.ndarray) -> Table:
-        """Return the log probability of a series of residues, from their counts."""
+    def _joint(self, counts: np.ndarray) -> Table:
+        """Return the log probability of each component together with the residues."""
         totals = counts.sum(axis=-1)
         components = [
             np.log(weight)
@@ -58,7 +58,17 @@ class Mixture:
             + (gammaln(alpha + counts) - gammaln(alpha)).sum(axis=-1)
             for weight, alpha in zip(self.weights, self.parameters, strict=True)
         ]
-        return logsumexp(components, axis=0)
+        return np.stack(components, axis=-1)
+
+    def log_probability(self, counts: np.ndarray) -> Table:
+        """Return the log probability of a series of residues, from their counts."""
+        return logsumexp(self._joint(counts), axis=-1)
+
+    def posterior(self, counts: Table) -> Table:
+        """Return the probability of each residue in a column with these counts."""
+        totals = counts.sum(axis=-1, keepdims=True) + self.parameters.sum(axis=1)
+        shares = softmax(self._joint(counts), axis=-1) / totals
+        return shares @ self.parameters + shares.sum(axis=-1, keepdims=True) * counts
 
     def bild(self, counts: Table) -> Table:
         """Return the log odds that the residues share a column, against unrelated."""

@@ -1,0 +1,80 @@
+"""Align many sequences to one profile: by the best path, or by a random one."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...compute import Workers
+from ...progress import Progress, silent
+from ..alphabet import GAP, UNKNOWN
+from ..columns import Table
+from .kernels import draw_paths, find_best_paths
+from .paths import Paths, Sequences
+from .profile import IM, Profile
+
+ALIGNING = "Aligning the sequences"
+#: Pairs of a residue and a column between two reports of progress.
+_CELLS_AT_ONCE = 50_000_000
+
+
+def best_paths(
+    profile: Profile,
+    sequences: Sequences,
+    workers: Workers,
+    progress: Progress = silent,
+) -> tuple[Paths, NDArray[np.float64]]:
+    """Return each sequence's most probable path, and its log odds in nats.
+
+    Flanks are free, so the best score of an unrelated sequence grows as the logarithm
+    of its length. An empty sequence scores minus infinity.
+    """
+    with np.errstate(divide="ignore"):
+        odds, moves = (
+            np.maximum(np.log(table), -1e4).astype(np.float32)
+            for table in _tables(profile)
+        )
+    columns = np.full(len(sequences.codes), -1, np.int32)
+    scores = np.full(len(sequences), -np.inf)
+    for start, stop in _batches(sequences, profile.width, progress):
+        given = sequences.codes, sequences.offsets[start : stop + 1], odds, moves
+        workers.run(find_best_paths, stop - start, *given, columns, scores[start:stop])
+    return Paths(sequences, columns, profile.width), scores
+
+
+def sampled_paths(
+    profile: Profile,
+    sequences: Sequences,
+    workers: Workers,
+    random: np.random.Generator,
+    temperature: float = 1.0,
+    progress: Progress = silent,
+) -> Paths:
+    """Draw each path in proportion to ``probability ** (1 / temperature)``."""
+    odds, moves = (table ** (1 / temperature) for table in _tables(profile))
+    columns = np.full(len(sequences.codes), -1, np.int32)
+    seeds = random.integers(2**32, size=len(sequences))
+    for start, stop in _batches(sequences, profile.width, progress):
+        given = sequences.codes, sequences.offsets[start : stop + 1], odds, moves
+        workers.run(draw_paths, stop - start, *given, columns, seeds[start:stop])
+    return Paths(sequences, columns, profile.width)
+
+
+def _tables(profile: Profile) -> tuple[Table, Table]:
+    """Return the odds of each code, and the probability of each move, by column."""
+    odds = np.ones((UNKNOWN + 1, profile.width))
+    odds[:GAP] = (profile.emissions / profile.background).T
+    moves = np.vstack([profile.transitions.T, profile.entries, profile.exits])
+    moves[:IM] *= 1 - profile.exits
+    return odds, np.ascontiguousarray(moves, np.float64)
+
+
+def _batches(
+    sequences: Sequences, width: int, progress: Progress
+) -> Iterator[tuple[int, int]]:
+    batch = sequences.offsets[:-1] * width // _CELLS_AT_ONCE
+    starts = np.flatnonzero(np.diff(batch, prepend=-1)).tolist()
+    for start, stop in pairwise([*starts, len(sequences)]):
+        progress(ALIGNING, start / len(sequences))
+        yield start, stop

@@ -1,0 +1,149 @@
+"""Unaligned sequences, and the paths that they take through an alignment's columns."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..alphabet import GAP, Codes
+from ..model import Alignment, Insertions
+from ..weights import Weights, sampled_weights
+
+Indices = NDArray[np.int64]
+Columns = NDArray[np.int32]
+
+
+def offsets_of(lengths: "Indices | Sequence[int]") -> Indices:
+    """Return where each of consecutive runs starts, and where the last one ends."""
+    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+
+
+@dataclass(frozen=True, eq=False)
+class Sequences:
+    """Gapless sequences: number ``m`` is ``codes[offsets[m] : offsets[m + 1]]``."""
+
+    codes: Codes
+    offsets: Indices
+
+    @classmethod
+    def of(cls, rows: Sequence[Codes]) -> "Sequences":
+        """Join rows of codes, leaving out their gaps."""
+        kept = [row[row != GAP] for row in rows]
+        codes = np.concatenate([np.empty(0, np.uint8), *kept])
+        return cls(codes, offsets_of([len(row) for row in kept]))
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __getitem__(self, row: int) -> Codes:
+        return self.codes[self.offsets[row] : self.offsets[row + 1]]
+
+    @cached_property
+    def lengths(self) -> Indices:
+        """The number of residues of each sequence."""
+        return np.diff(self.offsets)
+
+    @property
+    def owners(self) -> Columns:
+        """The sequence of each residue."""
+        return np.arange(len(self), dtype=np.int32).repeat(self.lengths)
+
+    def places(self, rows: Indices) -> Indices:
+        """Return where the residues of `rows` lie in `codes`."""
+        lengths = self.lengths[rows]
+        offsets = offsets_of(lengths)
+        shifts = self.offsets[:-1][rows] - offsets[:-1]
+        return np.arange(offsets[-1]) + shifts.repeat(lengths)
+
+    def take(self, rows: Indices) -> "Sequences":
+        """Return some of the sequences, in the order given."""
+        return Sequences(self.codes[self.places(rows)], offsets_of(self.lengths[rows]))
+
+
+@dataclass(frozen=True, eq=False)
+class Paths:
+    """Sequences with the column of each residue, or -1 if it is inserted or flanking.
+
+    The columns rise along each sequence, and are below `width`.
+    """
+
+    sequences: Sequences
+    columns: Columns
+    width: int
+
+    @classmethod
+    def of(cls, alignment: Alignment) -> "Paths":
+        """Return the residues of an alignment's rows, insertions included."""
+        present, inserted = alignment.codes != GAP, alignment.insertions
+        width, counts = alignment.columns, np.diff(inserted.offsets)
+        cells = np.flatnonzero(present)
+        starts = (np.arange(alignment.rows) * width).repeat(counts)
+        places = np.searchsorted(cells, starts + inserted.columns)
+        codes = np.insert(alignment.codes[present], places, inserted.codes)
+        columns = np.insert((cells % width).astype(np.int32), places, -1)
+        offsets = offsets_of(present.sum(axis=1) + counts)
+        return cls(Sequences(codes, offsets), columns, width)
+
+    def __len__(self) -> int:
+        return len(self.sequences)
+
+    def __getitem__(self, row: int) -> Columns:
+        return self.columns[slice(*self.sequences.offsets[row : row + 2])]
+
+    def take(self, rows: Indices) -> "Paths":
+        """Return some of the paths, in the order given."""
+        columns = self.columns[self.sequences.places(rows)]
+        return Paths(self.sequences.take(rows), columns, self.width)
+
+    def renumbered(self, numbers: NDArray[np.integer], width: int) -> "Paths":
+        """Call column ``j`` ``numbers[j]``; at -1 its residues become insertions."""
+        table = np.append(numbers, -1).astype(np.int32)
+        return Paths(self.sequences, table[self.columns], width)
+
+    def keeping(self, columns: Indices) -> "Paths":
+        """Return the paths through only these columns, which must be in order."""
+        numbers = np.full(self.width, -1)
+        numbers[columns] = np.arange(len(columns))
+        return self.renumbered(numbers, len(columns))
+
+    def matrix(self) -> Codes:
+        """Return rows by columns: the residues that lie in columns, and gaps."""
+        codes = np.full((len(self), self.width), GAP, np.uint8)
+        matched = self.columns >= 0
+        rows, columns = self.sequences.owners[matched], self.columns[matched]
+        codes[rows, columns] = self.sequences.codes[matched]
+        return codes
+
+    def weights(self, seed: int = 0) -> Weights:
+        """Return weights that add up to the number of independent sequences."""
+        return sampled_weights(np.minimum(self.matrix(), GAP).T, seed)
+
+    def neighbours(self) -> tuple[Indices, Indices, Indices]:
+        """Return where the residues outside columns lie, and the nearest inside.
+
+        The second and third arrays give the place of the nearest residue in a column
+        before and after each, or -1 where its sequence has none.
+        """
+        outside = np.flatnonzero(self.columns < 0)
+        inside = np.concatenate([[-1], np.flatnonzero(self.columns >= 0), [-1]])
+        passed = outside - np.arange(len(outside))
+        before, after = inside[passed], inside[passed + 1]
+        offsets = self.sequences.offsets
+        owners = np.searchsorted(offsets, outside, "right") - 1
+        before[before < offsets[owners]] = -1
+        after[after >= offsets[owners + 1]] = -1
+        return outside, before, after
+
+    def alignment(self, headers: Sequence[str], format: str = "a3m") -> Alignment:
+        """Return the alignment, with the flanks before and after all its columns."""
+        outside, before, after = self.neighbours()
+        columns = np.where(after < 0, self.width, self.columns[before] + 1)
+        columns[before < 0] = 0
+        insertions = Insertions(
+            np.searchsorted(outside, self.sequences.offsets),
+            columns.astype(np.int32),
+            self.sequences.codes[outside],
+        )
+        return Alignment(self.matrix(), headers, insertions, (self.width,), format)
