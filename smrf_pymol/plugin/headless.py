@@ -1,7 +1,6 @@
 """Whole jobs on files, each in a PyMOL of its own with no window."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -14,8 +13,10 @@ from . import Cmd
 from .atoms import read_structure
 from .commands import smrf
 from .console import Console
+from .figure import draw_figure
 from .loading import loaded
-from .picture import present, render
+from .picture import present
+from .private import private_pymol
 from .selections import select_residues
 from .state import Record
 
@@ -35,36 +36,23 @@ def run(
     """Analyse a structure file, and write its tables, session and picture."""
     Options.parse(options)
     check_folder(folder, [SUMMARY, "residues.tsv", "pairs.tsv", _SESSION])
-    with _pymol() as cmd, loaded(cmd, structure) as name:
+    with private_pymol() as cmd, loaded(cmd, structure) as name:
         selection = name if chains is None else _select_chains(cmd, name, chains)
         analysis = smrf(selection, alignment, quiet=quiet, _self=cmd, **options)
-        present(Record.find(cmd, name))
+        present(record := Record.find(cmd, name))
         with staging(folder, summary_record(analysis)) as stage:
             write_files(stage, table_files(analysis))
             cmd.save(str(stage / _SESSION))
             if image:
-                (stage / _IMAGE).write_bytes(render(cmd))
+                (stage / _IMAGE).write_bytes(draw_figure(record, edges=True))
     also = f", {_IMAGE}" if image else ""
     Console(quiet).say(f"Wrote tables{also} and {_SESSION} to {folder}")
 
 
 def read_structure_file(path: Path) -> Structure:
     """Return the protein in a PDB or mmCIF file."""
-    with _pymol() as cmd, loaded(cmd, path) as name:
+    with private_pymol() as cmd, loaded(cmd, path) as name:
         return read_structure(cmd, name, Options.state)
-
-
-@contextmanager
-def _pymol() -> Iterator[Cmd]:
-    import pymol2
-    from pymol import CmdException
-
-    with pymol2.PyMOL() as instance:
-        instance.cmd.feedback("disable", "all", "everything")
-        try:
-            yield instance.cmd
-        except CmdException as error:
-            raise InputError(error.message) from None
 
 
 def _select_chains(cmd: Cmd, name: str, chains: str) -> str:

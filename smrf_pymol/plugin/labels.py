@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ..export.label_places import place_labels
 from ..structure.model import Structure
 from .atoms import positions
 from .markers import Marker, load_markers
@@ -38,7 +38,8 @@ def draw_labels(record: Record, structure: Structure, residues: Sequence[int]) -
     height = min(height, 2 * size)
     texts = [structure.label(residue) for residue in residues]
     sizes = np.array([(len(text), 1) for text in texts]) * _LETTER * height
-    offsets = (_free_places(seen, sizes) - seen) @ to_screen.T
+    # A label for which there is no room stays on its residue.
+    offsets = np.nan_to_num(place_labels(seen, sizes, seen) - seen) @ to_screen.T
     markers = [
         Marker(
             point,
@@ -67,25 +68,3 @@ def draw_labels(record: Record, structure: Structure, residues: Sequence[int]) -
     for setting, value in settings.items():
         cmd.set(setting, value, name)
     cmd.show("labels", f"%{name}")
-
-
-def _free_places(
-    points: NDArray[np.float64], sizes: NDArray[np.float64]
-) -> NDArray[np.float64]:
-    """Give each box the nearest free place around its point, preferring outwards."""
-    angles = np.linspace(0, 2 * np.pi, 24, endpoint=False)
-    ring = np.column_stack([np.cos(angles), np.sin(angles)])
-    reaches = np.arange(1, 6).repeat(len(ring))
-    directions = np.tile(ring, (5, 1))
-    # Boxes to avoid: first the residues themselves, then the labels placed so far.
-    centres, extents = list(points), [np.full(2, 3.5)] * len(points)
-    for point, size in zip(points, sizes, strict=True):
-        outwards = point - points.mean(axis=0)
-        places = point + directions * (size / 2 + (reaches[:, None] + 0.1) * size[1])
-        apart = np.abs(places[:, None] - np.array(centres))
-        overlaps = np.maximum((size + np.array(extents)) / 2 - apart, 0).prod(axis=2)
-        cost = 20 * overlaps.sum(axis=1) / size.prod() + reaches
-        cost -= directions @ outwards / (np.linalg.norm(outwards) + 1e-9)
-        centres.append(places[cost.argmin()])
-        extents.append(size)
-    return np.array(centres[len(points) :])

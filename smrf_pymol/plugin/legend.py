@@ -47,6 +47,7 @@ def draw_legend(record: Record, entries: Sequence[Entry]) -> None:
     """Replace the legend. Those of other objects are switched off, as they overlap."""
     cmd = record.cmd
     record.erase("legend")
+    record.data["keys"] = [tuple(entry) for entry in entries]  # For figures.
     for other in Record.every(cmd):
         for name in set(other.data["drawn"].get("legend", ())) & set(cmd.get_names()):
             cmd.disable(name)
