@@ -11,6 +11,7 @@ from .plugin.commands import (
     smrf_edges,
 )
 from .plugin.family_commands import smrf_contrast, smrf_lineage, smrf_tree
+from .plugin.load_command import smrf_load
 from .plugin.registration import register
 from .plugin.save_command import smrf_save
 from .plugin.site_commands import smrf_energy, smrf_mutate, smrf_why
@@ -27,6 +28,7 @@ __all__ = [
     "smrf_edges",
     "smrf_energy",
     "smrf_lineage",
+    "smrf_load",
     "smrf_mutate",
     "smrf_save",
     "smrf_tree",

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +12,7 @@ from .alignment.columns import Table, conservation_scores, coverage
 from .alignment.file import AlignmentFile
 from .alignment.sample import Sample, take_sample
 from .compute import Workers, announcing_compilation
+from .edge_list import read_edge_list
 from .errors import InputError
 from .lineage import Member
 from .mrf.field import Field, fit_field
@@ -22,10 +24,11 @@ from .progress import Progress, silent
 from .result import Analysis, Source
 from .sites.prediction import predict_sites
 from .structure.confidence import plddt
-from .structure.contacts import Contacts, find_contacts
+from .structure.contacts import Contacts, find_contacts, given_contacts
 from .structure.matching import Match, check_width, choose_alignment
 from .structure.model import Structure
 from .subgroups import Subgroups, filled_columns, find_subgroups
+from .words import counted
 
 #: The fit needs about 25 kB an edge. 10,000 columns have half this many at 8 A.
 MOST_EDGES = 120_000
@@ -66,7 +69,10 @@ def analyze(
         doubtful = np.zeros(len(structure), bool)
         if confidence is not None:
             doubtful = confidence < options.min_plddt
-        contacts = _contacts(structure, match, sample, doubtful, options)
+        if options.graph:
+            contacts, notes = _given_graph(structure, match, options)
+        else:
+            contacts, notes = _contacts(structure, match, sample, doubtful, options), []
         field = _fit(sample, match, contacts, options, workers, progress)
 
         pairs = pair_scores(field)
@@ -90,7 +96,7 @@ def analyze(
                 alignments=len(alignment.alignments),
                 rows=chosen.rows,
                 columns=chosen.columns,
-                notes=chosen.notes,
+                notes=(*chosen.notes, *notes),
             ),
             match=match,
             rows_used=len(sample.rows),
@@ -200,6 +206,29 @@ def _contacts(
             f"select more of it, or {remedy}."
         )
     return contacts
+
+
+def _given_graph(
+    structure: Structure, match: Match, options: Options
+) -> tuple[Contacts, list[str]]:
+    """Return the user's edges, and a note on them."""
+    path = Path(str(options.graph))
+    edges = read_edge_list(path, len(match.columns))
+    if len(edges) > MOST_EDGES:
+        raise InputError(
+            f"{path.name}: has {len(edges):,} edges, over the limit of {MOST_EDGES:,}; "
+            "keep those of residues that lie close."
+        )
+    kept = (match.residue_of_node() >= 0)[edges].all(axis=1)
+    if not kept.any():
+        raise InputError(
+            f"{path.name}: no edge joins two residues of {structure.name}; number the "
+            "columns as residues.tsv does."
+        )
+    note = f"Took the edges from {path.name}."
+    if lost := int((~kept).sum()):
+        note += f" Left out {counted(lost, 'edge')} whose residues are not resolved."
+    return given_contacts(structure, match.nodes, edges[kept], options.cutoff), [note]
 
 
 def _fit(

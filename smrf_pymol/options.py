@@ -103,6 +103,9 @@ class Options:
     cutoff: float = _option(
         8.0, number(4, 20), "residues are in contact below this C-beta distance, in A"
     )
+    graph: str | None = _option(
+        None, _path, "your own edges in place of the contacts: two columns a line"
+    )
     weights: str = _option(
         "sampled",
         one_of(["sampled", "henikoff", "identity", "none"]),

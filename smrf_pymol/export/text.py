@@ -64,7 +64,8 @@ def notes(analysis: Analysis) -> list[str]:
             f"Not scored: {counted(thin, 'residue')} that under "
             f"{options.min_column_coverage:.0%} of the rows cover."
         )
-    if doubtful := int((analysis.doubtful & (analysis.match.nodes >= 0)).sum()):
+    doubtful = int((analysis.doubtful & (analysis.match.nodes >= 0)).sum())
+    if doubtful and not options.graph:
         lines.append(
             f"Read B-factors as pLDDT: no contacts for {counted(doubtful, 'residue')} "
             f"under {options.min_plddt:g} (predicted=no overrides this)."

@@ -3,11 +3,16 @@
 A record is tied to its atoms by a hidden selection, the anchor, and not by a name. The
 anchor follows a renamed object, empties when the object is deleted, and is saved in a
 ``.pse`` file with the record. So results never land on another object.
+
+Results are packed into their records when a session is saved, and unpacked when a
+command first needs them.
 """
 
+import base64
 import uuid
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
+from copy import deepcopy
 from typing import TYPE_CHECKING, Any, cast
 
 from ..errors import InputError
@@ -96,15 +101,29 @@ class Record:
     def keep(self, result: "Analysis | Member") -> None:
         """Remember what was found about the object."""
         _memory(self.cmd, "results")[self.anchor] = result
+        self.data.pop("result", None)
+        if _pack_results not in (tasks := self.cmd._pymol._session_save_tasks):
+            tasks.append(_pack_results)
 
     def result(self) -> "Analysis | Member":
         """Return what was found about the object, if it still describes it."""
-        result: Analysis | Member | None = _memory(self.cmd, "results").get(self.anchor)
-        again = f"run smrf on {self.object()} again."
-        if result is None:
-            raise InputError(f"A saved session keeps the picture only; {again}")
+        from ..export.stored import from_bytes
+
+        name, results = self.object(), _memory(self.cmd, "results")
+        if name is None:
+            raise InputError("The analysed object was deleted; load it and run smrf.")
         if not self._residues() <= set(self.data["residues"]):
-            raise InputError(f"Residues were renumbered or renamed; {again}")
+            raise InputError(
+                f"Residues were renumbered or renamed; run smrf on {name} again."
+            )
+        if self.anchor not in results:
+            packed = base64.b64decode(self.data["result"])
+            results[self.anchor] = from_bytes(
+                packed, f"The session's analysis of {name}"
+            )
+        result: Analysis | Member = results[self.anchor]
+        if self.data["analysed"]:
+            result = results[self.anchor] = cast("Analysis", result).renamed(name)
         return result
 
     def analysis(self) -> "Analysis":
@@ -186,6 +205,25 @@ def following(cmd: Cmd, structure: "Structure") -> Iterator[Callable[[], str | N
         yield present_name
     finally:
         cmd.delete(anchor)
+
+
+def _pack_results(session: dict[str, Any], _self: Cmd) -> None:
+    """Add the results to the copy of the records that PyMOL is about to save."""
+    from ..export.stored import to_bytes
+
+    names = {entry[0] for entry in session["names"] if entry}
+    results = _memory(_self, "results")
+    records = {}
+    for record in Record.every(_self):
+        if record.object() is None:
+            record.data.pop("result", None)
+        elif "result" not in record.data and record.anchor in names:
+            # As text, since PyMOL's pickle protocol has no bytes.
+            packed = base64.b64encode(to_bytes(results[record.anchor]))
+            record.data["result"] = packed.decode()
+        if record.anchor in names:
+            records[record.anchor] = record.data
+    session["session"].smrf = {"version": FORMAT_VERSION, "records": deepcopy(records)}
 
 
 def _new_anchor() -> str:

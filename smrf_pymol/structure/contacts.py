@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial import KDTree
+from scipy.spatial.distance import cdist
 
 from .model import Structure
 
@@ -71,11 +72,49 @@ def find_contacts(
     keys = nodes[first] * len(group_of_node) + nodes[second]
     between = structure.chain_of[first] != structure.chain_of[second]
     keep &= ~(between & np.isin(keys, keys[keep & ~between]))
-    order = np.lexsort((second, first, keys))
-    order = order[keep[order]]
+    return _collected(structure, nodes, pairs[keep])
+
+
+def given_contacts(
+    structure: Structure, nodes: Integers, edges: Integers, cutoff: float
+) -> Contacts:
+    """Find where edges occur whose nodes all have a residue.
+
+    One that is nowhere a contact occurs in each chain that has both its ends, or else
+    between the nearest two.
+    """
+    size = int(nodes.max()) + 1
+    near = find_contacts(
+        structure, nodes, cutoff, np.zeros(size, np.int64), np.ones((1, 1), bool)
+    )
+    wanted, found = edges @ (size, 1), near.edges @ (size, 1)
+    pairs = [near.residues[np.isin(found, wanted)[near.edge_of]]]
+    order = np.argsort(nodes, kind="stable")
+    copies = np.split(order, nodes[order].searchsorted(np.arange(size)))[1:]
+    for i, j in edges[~np.isin(wanted, found)]:
+        first, second = copies[i], copies[j]
+        chosen = structure.chain_of[first, None] == structure.chain_of[second]
+        if not chosen.any():
+            lengths = cdist(structure.beta[first], structure.beta[second])
+            chosen = lengths == lengths.min()
+        a, b = np.nonzero(chosen)
+        pairs.append(np.column_stack([first[a], second[b]]))
+    return _collected(structure, nodes, np.concatenate(pairs))
+
+
+def _collected(structure: Structure, nodes: Integers, pairs: Integers) -> Contacts:
+    """Group pairs of residues, each with the lower node first, into edges."""
+    size = int(nodes.max()) + 1
+    keys = nodes[pairs] @ (size, 1)
+    order = np.lexsort((pairs[:, 1], pairs[:, 0], keys))
     edge_keys, edge_of = np.unique(keys[order], return_inverse=True)
-    edges = np.column_stack(np.divmod(edge_keys, len(group_of_node)))
-    return Contacts(edges, pairs[order], edge_of, distances[order])
+    first, second = structure.beta[pairs[order].T]
+    return Contacts(
+        np.column_stack(np.divmod(edge_keys, size)),
+        pairs[order],
+        edge_of,
+        np.linalg.norm(first - second, axis=1),
+    )
 
 
 def _superposed(
