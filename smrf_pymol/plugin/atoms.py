@@ -42,11 +42,16 @@ def read_structure(cmd: Cmd, obj: str, state: int) -> Structure:
 
 def positions(cmd: Cmd, selection: str, structure: Structure, name: str) -> Points:
     """Return where each residue's atom of this name now lies; NaN if it is gone."""
-    found: dict[Residue, tuple[float, float, float]] = {}
+    atoms = f"({selection}) and name {name}"
+    keys: list[tuple[Any, ...]] = [()]
+    points = [np.full((1, 3), np.nan)]
     for state in {residue.state for residue in structure.residues}:
-        for atom in _atoms(cmd, f"({selection}) and name {name}", state):
-            found.setdefault(atom.residue, atom.point)
-    return np.array([found.get(r, (np.nan,) * 3) for r in structure.residues])
+        expression = f"_ = add(({state}, segi, chain, resi, resn))"
+        if cmd.iterate_state(state, atoms, expression, space={"add": keys.append}):
+            points.append(cmd.get_coords(atoms, state))
+    # Of alternative locations, the first counts.
+    rows = dict(zip(reversed(keys), reversed(range(len(keys))), strict=True))
+    return np.concatenate(points)[[rows.get(r, 0) for r in structure.residues]]
 
 
 def _states(cmd: Cmd, name: str, state: int) -> range:
@@ -66,7 +71,7 @@ def _atoms(cmd: Cmd, selection: str, state: int) -> Iterator[Atom]:
     cmd.iterate_state(
         state,
         selection,
-        "add(((segi, chain, resi, resn), name, alt, q, b, rank, flags))",
+        "_ = add(((segi, chain, resi, resn), name, alt, q, b, rank, flags))",
         space={"add": records.append},
     )
     if not records:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -89,13 +90,14 @@ def draw_edges(record: Record, analysis: Analysis, edges: NDArray[np.int64]) -> 
     points = positions(record.cmd, record.anchor, structure, "CA")
     drawable = np.isin(contacts.edge_of, edges)
     drawable &= np.isfinite(points[contacts.residues]).all(axis=(1, 2))
-    within, between = [], defaultdict(list)
-    for contact in np.flatnonzero(drawable):
-        chains = structure.chain_of[contacts.residues[contact]]
-        if chains[0] == chains[1]:
-            within.append(contact)
-        else:
-            between["_".join(sorted(map(structure.chain_name, chains)))].append(contact)
+    chains, chain_name = (
+        structure.chain_of[contacts.residues],
+        cache(structure.chain_name),
+    )
+    within = np.flatnonzero(drawable & (chains[:, 0] == chains[:, 1])).tolist()
+    between = defaultdict(list)
+    for contact in np.flatnonzero(drawable & (chains[:, 0] != chains[:, 1])):
+        between["_".join(sorted(map(chain_name, chains[contact])))].append(contact)
 
     if within:
         _draw(record, record.new_name("edges", "edges"), analysis, within, points)
@@ -116,32 +118,34 @@ def _draw(
     contacts: list[Any],
     points: NDArray[np.float64],
 ) -> None:
-    z = analysis.pair_z[analysis.contacts.edge_of[contacts]]
+    # In the order of strength, the edges of one width are a range of atoms.
+    all_z = analysis.pair_z[analysis.contacts.edge_of]
+    ordered = np.array(contacts)[np.argsort(all_z[contacts], kind="stable")]
+    ends, z = analysis.contacts.residues[ordered], all_z[ordered]
     strength = np.clip((z - WEAK) / (STRONG - WEAK), 0, 1)
-    colours = palette.colours(palette.EDGES, strength).tolist()
     steps = np.rint(strength * _WIDTHS) / _WIDTHS
-    radii = (_THINNEST + (_THICKEST - _THINNEST) * steps).tolist()
+    radii = _THINNEST + (_THICKEST - _THINNEST) * steps
+    labels = {n: analysis.structure.label(n) for n in np.unique(ends).tolist()}
     markers = []
-    for n, residues in enumerate(analysis.contacts.residues[contacts]):
-        labels = [analysis.structure.label(residue) for residue in residues]
-        markers += [
-            Marker(
-                points[residue].tolist(),
-                name=label,
-                segi="-".join(labels),
-                resn=f"z={z[n]:.1f}",
-                colour=colours[n],
-                radius=radii[n] + 0.2,
-            )
-            for residue, label in zip(residues, labels, strict=True)
-        ]
+    for (i, j), (first, second), edge, score, colour, radius in zip(
+        ends.tolist(),
+        points[ends].tolist(),
+        analysis.contacts.edge_of[ordered].tolist(),
+        z.tolist(),
+        palette.colours(palette.EDGES, strength).tolist(),
+        (radii + 0.2).tolist(),
+        strict=True,
+    ):
+        shared = f"{labels[i]}-{labels[j]}", f"z={score:.1f}", colour, radius
+        markers.append(Marker(first, labels[i], *shared, note=str(edge)))
+        markers.append(Marker(second, labels[j], *shared, note=str(edge)))
     load_markers(record, name, markers, [(n, n + 1) for n in range(0, len(markers), 2)])
     cmd = record.cmd
-    for radius in set(radii):
-        ends = "+".join(
-            f"{2 * n}+{2 * n + 1}" for n, r in enumerate(radii) if r == radius
-        )
-        cmd.set_bond("stick_radius", radius, f"%{name} and id {ends}")
+    for radius, start, count in zip(
+        *np.unique(radii, return_index=True, return_counts=True), strict=True
+    ):
+        atoms = f"%{name} and id {2 * start}-{2 * (start + count) - 1}"
+        cmd.set_bond("stick_radius", float(radius), atoms)
     for setting, value in ("sphere_scale", 1), ("stick_color", -1), ("valence", 0):
         cmd.set(setting, value, name)
     cmd.show("sticks", f"%{name}")

@@ -4,49 +4,52 @@ An atom gets its earlier value back only if it still has the one that was set he
 undoing never discards what the user changed since.
 """
 
-from collections import Counter
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
-from .selections import ResidueKey
+from .atom_table import AtomKey, AtomTable, atom_table
+from .selections import ResidueKey, read
 from .state import Record
 
 #: Settings that would hide an atom's own colour.
 _ATOM_OVERRIDES = ("cartoon_color", "ribbon_color", "surface_color")
 _OVERRIDES = (*_ATOM_OVERRIDES, "stick_color")
 _NO_OVERRIDE = -1
-#: How to read and to write each property in ``alter``.
-_PROPERTIES = {
-    "color": ("color", "color = {}"),
-    "sticks": ("reps & 1", "reps = reps & ~1 | {}"),
-}
+_SCRATCH = "_smrf_atoms"
 
 
 def paint(record: Record, colours: Mapping[ResidueKey, int], others: int) -> None:
     """Colour the analysed residues; those not listed get the colour `others`."""
-    _change(record, "color", colours, others)
-    cmd, name = record.cmd, record.object()
+    cmd, name, table = record.cmd, record.object(), atom_table(record)
+    log = record.data["atoms"].setdefault("color", {})
+    new = [colours.get(residue, others) for residue in table.residues]
+    # An atom's colour is followed by the numbers of its own settings, if it has any.
+    found = read(cmd, record.anchor, "color, *s")
+    for atom, own, value in zip(table.keys, found, new, strict=True):
+        present = own[0]
+        earlier, ours = log.get(atom, (present, present))
+        log[atom] = (earlier if present == ours else present, value)
+    _set_colours(record, new)
     for setting in _OVERRIDES:
         if cmd.get_setting_int(setting, name) != _NO_OVERRIDE:
             set_on_object(record, setting, _NO_OVERRIDE)
-    overridden = record.data["overrides"]
-
-    def lift(atom: Any, settings: Any) -> None:
-        for setting in _ATOM_OVERRIDES:
-            if settings[setting] not in (None, _NO_OVERRIDE):
-                overridden.setdefault(atom, {})[setting] = int(settings[setting])
-                settings[setting] = None
-
-    _alter(record, "{}", lift, "s")
-    cmd.rebuild(name)
+    special = [atom for atom, own in zip(table.keys, found, strict=True) if own[1:]]
+    _lift_overrides(record, table, special)
 
 
 def show_sticks(record: Record, residues: Collection[ResidueKey]) -> None:
     """Show these residues as sticks, in place of those that were shown before."""
-    _undo(record, "sticks")
-    _change(record, "sticks", dict.fromkeys(residues, 1), None, "and not hydro")
+    cmd, table = record.cmd, atom_table(record)
+    _undo_sticks(record, table)
+    atoms = [atom for residue in residues for atom in table.heavy.get(residue, ())]
+    with _selected(record, table, atoms) as ordered:
+        shown = read(cmd, _SCRATCH, "reps & 1")
+        cmd.show("sticks", _SCRATCH)
+    record.data["atoms"]["sticks"] = {
+        atom: (earlier, 1) for atom, earlier in zip(ordered, shown, strict=True)
+    }
     set_on_object(record, "cartoon_side_chain_helper", 1)
-    record.cmd.rebuild(record.object())
 
 
 def set_on_object(record: Record, setting: str, value: int) -> None:
@@ -55,8 +58,10 @@ def set_on_object(record: Record, setting: str, value: int) -> None:
 
     cmd, name = record.cmd, record.object()
     own = {entry[0]: entry[2] for entry in cmd.get_object_settings(name) or []}
-    record.data["object"].setdefault(setting, own.get(index_dict[setting]))
-    cmd.set(setting, value, name)
+    present = own.get(index_dict[setting])
+    record.data["object"].setdefault(setting, present)
+    if present != value:
+        cmd.set(setting, value, name)
 
 
 def restore(record: Record) -> None:
@@ -64,77 +69,74 @@ def restore(record: Record) -> None:
     cmd, name = record.cmd, record.object()
     if name is None:
         return
-    for prop in _PROPERTIES:
-        _undo(record, prop)
+    table = atom_table(record)
+    _undo_sticks(record, table)
+    log = record.data["atoms"].pop("color", {})
+    colours = read(cmd, record.anchor, "color")
+    for number, (atom, present) in enumerate(zip(table.keys, colours, strict=True)):
+        earlier, ours = log.get(atom, (present, present))
+        colours[number] = int(earlier if present == ours else present)
+    _set_colours(record, colours)
     for setting, earlier in record.data["object"].items():
         if earlier is None:
             cmd.unset(setting, name)
         else:
             cmd.set(setting, earlier, name)
 
-    def put_back(atom: Any, settings: Any) -> None:
-        for setting, value in record.data["overrides"].get(atom, {}).items():
+    def put_back(atom: AtomKey, settings: Any) -> None:
+        for setting, value in record.data["overrides"][atom].items():
             settings[setting] = value
 
-    if record.data["overrides"]:
-        _alter(record, "{}", put_back, "s")
+    _alter_settings(record, table, record.data["overrides"], put_back)
     cmd.rebuild(name)
 
 
-def _alter(
-    record: Record,
-    statement: str,
-    function: Callable[..., int | None],
-    arguments: str,
-    restriction: str = "",
+def _set_colours(record: Record, colours: list[int]) -> None:
+    space = {"following": iter(colours).__next__}
+    record.cmd.alter(record.anchor, "color = following()", space=space)
+    # Unlike `rebuild`, this does not compute a surface again.
+    record.cmd.recolor(record.anchor)
+
+
+def _lift_overrides(record: Record, table: AtomTable, atoms: list[AtomKey]) -> None:
+    overridden = record.data["overrides"]
+
+    def lift(atom: AtomKey, settings: Any) -> None:
+        for setting in _ATOM_OVERRIDES:
+            if settings[setting] not in (None, _NO_OVERRIDE):
+                overridden.setdefault(atom, {})[setting] = int(settings[setting])
+                settings[setting] = None
+
+    _alter_settings(record, table, atoms, lift)
+
+
+def _alter_settings(
+    record: Record, table: AtomTable, atoms: Iterable[AtomKey], change: Any
 ) -> None:
-    """Run `statement` on each atom, with ``function(atom, arguments)`` in its braces.
-
-    The atom's key outlasts removing others and renaming chains or residues. Atoms of
-    merged objects and of discrete states may agree in all of it, so they are counted.
-    """
-    seen: Counter[Any] = Counter()
-
-    def call(key: tuple[int, int, str], *values: Any) -> int | None:
-        seen[key] += 1
-        return function((*key, seen[key]), *values)
-
-    record.cmd.alter(
-        f"{record.anchor} {restriction}",
-        statement.format(f"call((rank, ID, name), {arguments})"),
-        space={"call": call},
-    )
+    """Call ``change(atom, settings)`` for each of the atoms that still exists."""
+    with _selected(record, table, atoms) as ordered:
+        space = {"change": change, "following": iter(ordered).__next__}
+        record.cmd.alter(_SCRATCH, "_ = change(following(), s)", space=space)
 
 
-def _change(
-    record: Record,
-    prop: str,
-    values: Mapping[ResidueKey, int],
-    others: int | None,
-    restriction: str = "",
-) -> None:
-    log = record.data["atoms"].setdefault(prop, {})
-
-    def new_value(atom: Any, residue: ResidueKey, present: int) -> int:
-        value = values.get(residue, others)
-        if value is None:
-            return present
-        earlier, ours = log.get(atom, (present, present))
-        log[atom] = (earlier if present == ours else present, value)
-        return value
-
-    read, write = _PROPERTIES[prop]
-    _alter(record, write, new_value, f"(segi, chain, resi), {read}", restriction)
+def _undo_sticks(record: Record, table: AtomTable) -> None:
+    log = record.data["atoms"].pop("sticks", {})
+    with _selected(record, table, (atom for atom in log if not log[atom][0])):
+        record.cmd.hide("sticks", _SCRATCH)
 
 
-def _undo(record: Record, prop: str) -> None:
-    log = record.data["atoms"].pop(prop, None)
-    if not log:
-        return
-
-    def old_value(atom: Any, present: int) -> int:
-        earlier, ours = log.get(atom, (present, present))
-        return int(earlier if present == ours else present)
-
-    read, write = _PROPERTIES[prop]
-    _alter(record, write, old_value, read)
+@contextmanager
+def _selected(
+    record: Record, table: AtomTable, atoms: Iterable[AtomKey]
+) -> Iterator[list[AtomKey]]:
+    """Select as `_SCRATCH` the atoms that still exist; give them in PyMOL's order."""
+    cmd, indices = record.cmd, table.indices
+    ordered = sorted(filter(indices.__contains__, atoms), key=indices.__getitem__)
+    cmd.select(_SCRATCH, "none", enable=-1)
+    if ordered:
+        chosen = [indices[atom] for atom in ordered]
+        cmd.select_list(_SCRATCH, record.object(), chosen, mode="index")
+    try:
+        yield ordered
+    finally:
+        cmd.delete(_SCRATCH)

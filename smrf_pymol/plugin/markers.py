@@ -13,7 +13,10 @@ _FLAGS = 1 << 30 | 1 << 25
 
 @dataclass
 class Marker:
-    """A pseudo-atom. Clicking it prints its `segi`, `resn` and `name`."""
+    """A pseudo-atom. Clicking it prints its `segi`, `resn` and `name`.
+
+    Its `note` is kept, unseen, as the atom's ``custom``.
+    """
 
     point: Sequence[float]
     name: str = "PS"
@@ -22,6 +25,7 @@ class Marker:
     colour: int = 0
     radius: float = 0.0
     label: str = ""
+    note: str = ""
     settings: dict[str, Any] = field(default_factory=dict)
 
 
@@ -29,38 +33,35 @@ def load_markers(
     record: Record,
     name: str,
     markers: Sequence[Marker],
-    bonds: Sequence[tuple[int, int]] = (),
+    bonds: Sequence[Sequence[int]] = (),
 ) -> None:
     """Make an object in the record's group, with nothing shown yet.
 
     Markers get their place in `markers` as ``ID``. They have no chain and the residue
     number 0, so that a user's ``chain A`` or ``resi 57`` does not catch them.
     """
-    from chempy import Atom, Bond, models
+    # PyMOL reads this text ten times faster than a model made of Python objects.
+    lines = ["@<TRIPOS>MOLECULE", "smrf", f"{len(markers)} {len(bonds)}", "SMALL"]
+    lines += ["NO_CHARGES", "@<TRIPOS>ATOM"]
+    lines += [
+        "{} PS {:.9g} {:.9g} {:.9g} Du".format(number, *marker.point)
+        for number, marker in enumerate(markers, 1)
+    ]
+    lines.append("@<TRIPOS>BOND")
+    lines += [f"{n} {a + 1} {b + 1} 1" for n, (a, b) in enumerate(bonds, 1)]
 
-    model = models.Indexed()
-    for number, marker in enumerate(markers):
-        atom = Atom()
-        atom.id, atom.coord, atom.symbol = number, list(marker.point), "PS"
-        atom.name, atom.segi, atom.resn = marker.name, marker.segi, marker.resn
-        atom.resi, atom.resi_number, atom.hetatm = "0", 0, 1
-        model.add_atom(atom)
-    for pair in bonds:
-        bond = Bond()
-        bond.index = list(pair)
-        model.add_bond(bond)
-
-    def dress(number: int, settings: Any) -> tuple[int, float, str]:
-        marker = markers[number]
-        for setting, value in marker.settings.items():
+    def dress(number: int, settings: Any) -> tuple[Any, ...]:
+        m = markers[number]
+        for setting, value in m.settings.items():
             settings[setting] = value
-        return marker.colour, marker.radius, marker.label
+        return number, m.name, m.segi, m.resn, m.colour, m.radius, m.label, m.note
 
     cmd = record.cmd
-    cmd.load_model(model, name, state=1, zoom=0)
+    cmd.load_raw("\n".join([*lines, ""]), "mol2", name, 1, zoom=0)
     cmd.alter(
         f"%{name}",
-        f"reps, flags = 0, {_FLAGS}; color, vdw, label = dress(ID, s)",
+        f"reps, flags, elem, text_type = 0, {_FLAGS}, 'PS', ''; "
+        "ID, name, segi, resn, color, vdw, label, custom = dress(rank, s)",
         space={"dress": dress},
     )
     cmd.set("static_singletons", 1, name)

@@ -14,6 +14,9 @@ LEVELS = tuple(
     _DIRECT | colour
     for colour in (0xF0E442, 0xD55E00, 0x0072B2, 0x009E73, 0xCC79A7, 0x56B4E9, 0xE69F00)
 )
+#: For residues in focus: carbon, then the elements that differ.
+FOCUS = _DIRECT | 0x19E6C1
+ELEMENTS = {"N": _DIRECT | 0x3355FF, "O": _DIRECT | 0xFF3333, "S": _DIRECT | 0xE6C84D}
 #: For the residues that are in no pattern.
 PLAIN = _DIRECT | 0xE8E6E0
 

@@ -15,14 +15,17 @@ from ..scales import PALETTES, Colouring
 from ..words import listed
 from . import Cmd, look, palette
 from .edges import STRONG, WEAK, EdgeChoice, draw_edges
+from .focus import draw_focus, set_focus
 from .labels import draw_labels
 from .legend import Entry, draw_legend
 from .levels import paint_lineage, select_lineage
+from .pattern import paint_pattern
 from .selections import ResidueKey
 from .state import Record
 
 #: Sites beyond this many get no named selection.
 _MOST_SITES = 9
+_MOST_FOCUS_LABELS = 20
 
 
 def show_analysis(cmd: Cmd, analysis: Analysis) -> Record:
@@ -52,10 +55,28 @@ def show_lineage(
     with _in_one_frame(cmd):
         record = record or _replace_record(cmd, member)
         levels = paint_lineage(record, member, node)
+        record.data["node"] = node
+        set_focus(record, [], zoom=False)
         # The edges would compete with the levels' colours.
         record.erase("edges")
         annotate(record)
     return levels
+
+
+def show_pattern(record: Record, member: Member, node: int, zoom: bool) -> None:
+    """Paint the pattern of one node. With `zoom`, leave a close-up."""
+    with _in_one_frame(record.cmd):
+        paint_pattern(record, member, node)
+        record.data["node"] = node
+        record.erase("edges")
+        show_focus(record, [], zoom and bool(record.data.get("focus")))
+
+
+def show_focus(record: Record, residues: list[int], zoom: bool) -> None:
+    """Single out residues, and zoom to them; with none, to the whole protein."""
+    with _in_one_frame(record.cmd):
+        set_focus(record, residues, zoom)
+        annotate(record)
 
 
 def show_score(record: Record, analysis: Analysis, colouring: Colouring) -> None:
@@ -69,18 +90,29 @@ def show_edges(
     record: Record, analysis: Analysis, choice: EdgeChoice | None
 ) -> NDArray[np.int64]:
     """Draw the chosen edges, or the last choice again, and return them."""
-    choice = choice or EdgeChoice(**record.data["edges"])
+    is_new, choice = bool(choice), choice or EdgeChoice(**record.data["edges"])
     edges = choice.edges(analysis)
     record.data["edges"] = asdict(choice)
     with _in_one_frame(record.cmd):
         draw_edges(record, analysis, edges)
-        annotate(record)
+        annotate(record, lazily=is_new)
     return edges
 
 
-def annotate(record: Record) -> None:
-    """Draw the labels, for the present view, and the legend."""
-    draw_labels(record, record.result().structure, record.data["labelled"])
+def annotate(record: Record, lazily: bool = False) -> None:
+    """Draw the labels, for the present view, the focus and the legend.
+
+    Done `lazily`, it keeps labels whose residues and view are as they were.
+    """
+    cmd, structure = record.cmd, record.result().structure
+    focused = record.data.get("focus", [])
+    labelled = focused[:_MOST_FOCUS_LABELS] or record.data["labelled"]
+    # Placing labels is slow enough to be felt, and a new choice of edges moves none.
+    stamp = [list(labelled), cmd.get_view(), cmd.get_extent(record.anchor)]
+    if not lazily or stamp != record.data.get("labelled_for"):
+        record.data["labelled_for"] = stamp
+        draw_labels(record, structure, labelled)
+    draw_focus(record, structure, focused)
     entries = [Entry(*entry) for entry in record.data["legend"]]
     if "edges" in record.data["drawn"]:
         title = "Coevolving contacts (Z-score)"
@@ -96,29 +128,28 @@ def clear(cmd: Cmd, obj: str) -> list[str]:
         raise InputError(
             f"Several objects are painted; name one of {listed(names)}, or all."
         )
-    with _in_one_frame(cmd):
-        for record in Record.every(cmd):
-            if record.object() in (*names, None):
-                _remove(record)
+    remove(cmd, *names)
     return names
 
 
-def _remove(record: Record) -> None:
-    look.restore(record)
-    record.forget()
+def remove(cmd: Cmd, *names: str) -> None:
+    """Remove the analyses of these objects, and drawings whose object is gone."""
+    with _in_one_frame(cmd):
+        for record in Record.every(cmd):
+            if record.object() in (*names, None):
+                look.restore(record)
+                record.forget()
 
 
 def _replace_record(cmd: Cmd, result: Analysis | Member) -> Record:
-    for record in Record.every(cmd):
-        if record.object() in (result.structure.name, None):
-            _remove(record)
+    remove(cmd, result.structure.name)
     return Record.create(cmd, result)
 
 
 def _paint(record: Record, analysis: Analysis, colouring: Colouring) -> None:
     score, scale, ramp = colouring.score, colouring.scale, PALETTES[colouring.palette]
     values = analysis.scores(score)
-    record.data["colouring"] = colouring._asdict()
+    record.data.update(colouring=colouring._asdict(), node=None)
     keys = [residue.key for residue in analysis.structure.residues]
     colours = palette.colours(ramp, (values - scale.low) / (scale.high - scale.low))
     look.paint(record, dict(zip(keys, colours.tolist(), strict=True)), palette.UNSCORED)
@@ -143,13 +174,17 @@ def _keys(analysis: Analysis, nodes: ArrayLike) -> set[ResidueKey]:
 
 @contextmanager
 def _in_one_frame(cmd: Cmd) -> Iterator[None]:
-    """Hide half-finished scenes, and keep the user's active selection active."""
-    earlier = cmd.get_setting_int("suspend_updates")
-    active = cmd.get_names("public_selections", enabled_only=1)
-    cmd.set("suspend_updates", 1)
-    try:
-        yield
-    finally:
-        for name in set(active) & set(cmd.get_names("public_selections")):
-            cmd.enable(name)
-        cmd.set("suspend_updates", earlier)
+    """Hide half-finished scenes, and keep the user's active selection active.
+
+    PyMOL's lock keeps the user from changing the scene while a worker draws.
+    """
+    with cmd.lockcm:
+        earlier = cmd.get_setting_int("suspend_updates")
+        active = cmd.get_names("public_selections", enabled_only=1)
+        cmd.set("suspend_updates", 1)
+        try:
+            yield
+        finally:
+            for name in set(active) & set(cmd.get_names("public_selections")):
+                cmd.enable(name)
+            cmd.set("suspend_updates", earlier)

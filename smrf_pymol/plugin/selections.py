@@ -1,12 +1,19 @@
 """Evaluate the selections that users type, and make selections of residues."""
 
-from collections.abc import Collection
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable
+from typing import Any
 
 from ..errors import InputError
 from . import Cmd
 
 #: Segment, chain and number.
 ResidueKey = tuple[str, str, str]
+
+#: Up to this many residue numbers, PyMOL finds their atoms faster than Python does.
+_FEW = 100
+_NUMBER = re.compile(r"-?\d+[A-Za-z]?")
 
 
 def is_selection(cmd: Cmd, text: str) -> bool:
@@ -37,24 +44,52 @@ def checked(cmd: Cmd, text: str) -> str:
     )
 
 
+def read(cmd: Cmd, selection: str, expression: str) -> list[Any]:
+    """Return the value of an ``iterate`` expression for each atom."""
+    values: list[Any] = []
+    # A bare call is three times slower, as PyMOL offers each result for printing.
+    cmd.iterate(selection, f"_ = add(({expression}))", space={"add": values.append})
+    return values
+
+
 def residues_in(cmd: Cmd, selection: str) -> set[tuple[str, str, str, str]]:
     """Return the segment, chain, number and type of the residues in a selection."""
-    found: set[tuple[str, str, str, str]] = set()
-    cmd.iterate(selection, "add((segi, chain, resi, resn))", space={"add": found.add})
-    return found
+    return set(read(cmd, selection, "segi, chain, resi, resn"))
 
 
 def select_residues(
     cmd: Cmd, name: str, obj: str, residues: Collection[ResidueKey]
 ) -> None:
     """Select residues of an object by atom index, so no identifier needs quoting."""
-    indices: list[int] = []
-    cmd.iterate(
-        f"%{obj}",
-        "add(index) if (segi, chain, resi) in wanted else None",
-        space={"wanted": set(residues), "add": indices.append},
-    )
+    wanted, numbers = set(residues), {resi for _, _, resi in residues}
+    candidates = f"%{obj}"
+    if len(numbers) <= _FEW and all(map(_NUMBER.fullmatch, numbers)):
+        candidates += f" and resi {_words(numbers)}" if numbers else " and none"
+    atoms = read(cmd, candidates, "index, (segi, chain, resi)")
+    indices = [index for index, residue in atoms if residue in wanted]
     cmd.select(name, "none", enable=0)
     if indices:
         cmd.select_list(name, obj, indices, mode="index")
     cmd.disable(name)
+
+
+def selection_text(chosen: Iterable[ResidueKey], among: Iterable[ResidueKey]) -> str:
+    """Return a selection as a user would type it, such as ``chain E and resi 57+195``.
+
+    A segment is named only if the chain occurs in several of those `among`.
+    """
+    segments = Counter(chain for _, chain in {key[:2] for key in among})
+    numbers: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for segi, chain, resi in dict.fromkeys(chosen):
+        numbers[segi, chain].append(resi)
+    return " or ".join(
+        f"segi {_words([segi])} and " * (segments[chain] > 1)
+        + f"chain {_words([chain])} and resi {_words(own)}"
+        for (segi, chain), own in numbers.items()
+    )
+
+
+def _words(identifiers: Iterable[str]) -> str:
+    """Return a list that matches exactly these; unescaped, -1 means "up to 1"."""
+    text = "+".join(re.sub(r"\W", r"\\\g<0>", word) for word in identifiers)
+    return text if re.fullmatch(r"[\w\\+-]+", text) else f'"{text}"'
