@@ -98,24 +98,54 @@ def fill(_: Any, number: Any) -> Any:
     return _lanes(types.float32), emit
 
 
+def _halves_added(builder: Any, left: Any, right: Any, run: int) -> Any:
+    """Join two vectors, and add the two halves of every `run` numbers."""
+    count = left.type.count + (right.type.count if right is not left else 0)
+    halves = [
+        builder.shuffle_vector(left, right, ir.VectorType(_INT, len(chosen))(chosen))
+        for chosen in (
+            [n for n in range(count) if n % run // (run // 2) == half]
+            for half in (0, 1)
+        )
+    ]
+    return builder.fadd(*halves)
+
+
+def _eight_sums(builder: Any, value: Any) -> Any:
+    wide, narrow = _parts(builder, value)
+    return builder.fadd(_halves_added(builder, wide, wide, 16), narrow)
+
+
 @intrinsic
 def total(_: Any, value: Any) -> Any:
     """Add up the lanes."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        def fold(vector: Any) -> Any:
-            indices = list(range(vector.type.count))
-            half = len(indices) // 2
-            return builder.fadd(
-                _pick(builder, vector, indices[:half]),
-                _pick(builder, vector, indices[half:]),
-            )
-
-        wide, narrow = _parts(builder, args[0])
-        vector = builder.fadd(fold(wide), narrow)
-        return builder.extract_element(fold(fold(fold(vector))), _INT(0))
+        vector = _eight_sums(builder, args[0])
+        for run in 8, 4, 2:
+            vector = _halves_added(builder, vector, vector, run)
+        return builder.extract_element(vector, _INT(0))
 
     return types.float32(_lanes), emit
+
+
+@intrinsic
+def store_totals(
+    _: Any, array: Any, offset: Any, a: Any, b: Any, c: Any, d: Any
+) -> Any:
+    """Write the `total` of four values, for the price of about two."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        a, b, c, d = (_eight_sums(builder, value) for value in args[2:])
+        pairs = _halves_added(builder, a, b, 8), _halves_added(builder, c, d, 8)
+        vector = _halves_added(builder, *pairs, 4)
+        vector = _halves_added(builder, vector, vector, 2)
+        address = next(_addresses(context, builder, signature, args))
+        builder.store(
+            vector, builder.bitcast(address, vector.type.as_pointer()), align=4
+        )
+
+    return types.void(array, types.intp, *[_lanes] * 4), emit
 
 
 def _lane_by_lane(instruction: str) -> Any:

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from ..alignment.alphabet import STATES, Codes
 from ..compute import Workers, kernel
+from .bundles import BLOCK, BUNDLE, Bundles
 from .graph import Floats, Graph, Integers
 from .lanes import (
     STRIDE,
@@ -19,12 +20,10 @@ from .lanes import (
     log,
     multiply,
     store,
+    store_totals,
     subtract,
     total,
 )
-
-#: Rows of the alignment that are worked on together, so that they stay in cache.
-_BLOCK = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +58,7 @@ class Objective:
     def __init__(self, problem: Problem, workers: Workers) -> None:
         self._problem = problem
         self._workers = workers
+        self._bundles = Bundles.of(problem.states, workers)
         edges = len(problem.graph.edges)
         # Each end of an edge has its own table, so threads never share a sum.
         self._end_gradients = np.zeros((2 * edges, STATES, WIDTH), np.float32)
@@ -75,6 +75,7 @@ class Objective:
             problem.states,
             problem.weights,
             problem.segments,
+            *self._bundles,
             graph.first_end,
             graph.ends,
             graph.edges.ravel(),
@@ -108,6 +109,9 @@ def _node_likelihoods(
     states: Codes,
     weights: Floats,
     segments: Integers,
+    commonest: Integers,
+    bounds: NDArray[np.int32],
+    places: NDArray[np.uint8],
     first_end: Integers,
     ends: Integers,
     node_of_end: Integers,
@@ -128,12 +132,12 @@ def _node_likelihoods(
         most = max(most, first_end[node + 1] - first_end[node])
     factors = aligned_rows(1 + STATES * most)
     sums = aligned_rows(1 + STATES * most)
-    block = aligned_rows(_BLOCK)
+    block = aligned_rows(BLOCK + 1)
     one_hot = aligned_rows(STATES)
     for a in range(STATES):
         one_hot[a * STRIDE + a] = 1
-    offsets = np.zeros((most, _BLOCK), np.int32)
-    chances = np.empty(_BLOCK, np.float32)
+    offsets = np.zeros((most, BLOCK), np.int32)
+    chances, scales = np.empty(BLOCK, np.float32), np.empty(BLOCK, np.float32)
 
     for node in range(start, stop):
         own_ends = ends[first_end[node] : first_end[node + 1]]
@@ -141,12 +145,13 @@ def _node_likelihoods(
         _fill_factors(v[node], w, own_ends, factors)
         sums[: (1 + STATES * degree) * STRIDE] = 0
         loss = 0.0
-        for first in range(0, states.shape[1], _BLOCK):
-            observed = states[node, first : first + _BLOCK]
-            weight = weights[segments[node], first : first + _BLOCK]
+        for number in range(bounds.shape[1] - 1):
+            first = number * BLOCK
+            observed = states[node, first : first + BLOCK]
+            weight = weights[segments[node], first : first + BLOCK]
             rows = len(observed)
             for k in range(degree):
-                neighbour = states[node_of_end[own_ends[k] ^ 1], first : first + _BLOCK]
+                neighbour = states[node_of_end[own_ends[k] ^ 1], first : first + BLOCK]
                 for m in range(rows):
                     offsets[k, m] = (1 + STATES * k + neighbour[m]) * STRIDE
 
@@ -163,34 +168,46 @@ def _node_likelihoods(
                 store(block, (m + 1) * STRIDE, p1)
                 store(block, (m + 2) * STRIDE, p2)
                 store(block, (m + 3) * STRIDE, p3)
+                store_totals(scales, m, p0, p1, p2, p3)
+
+            for m in range(rows):
+                chances[m] = block[np.uint64(m * STRIDE + observed[m])]
+            for m in range(rows):
+                scale = np.float32(1) / scales[m]
+                loss -= weight[m] * log(chances[m] * scale)
+                scales[m] = weight[m] * scale
 
             node_sum = fill(np.float32(0))
             for m in range(rows):
-                p = load(block, m * STRIDE)
-                scale = np.float32(1) / total(p)
-                chances[m] = block[m * STRIDE + observed[m]] * scale
-                p = multiply(p, fill(scale))
-                residual = subtract(p, load(one_hot, observed[m] * STRIDE))
-                residual = multiply(residual, fill(weight[m]))
+                expected = multiply(load(block, m * STRIDE), fill(scales[m]))
+                seen = multiply(load(one_hot, observed[m] * STRIDE), fill(weight[m]))
+                residual = subtract(expected, seen)
                 store(block, m * STRIDE, residual)
                 node_sum = add(node_sum, residual)
             store(sums, 0, add(load(sums, 0), node_sum))
 
-            for m in range(rows):
-                residual = load(block, m * STRIDE)
-                for k in range(degree):
-                    offset = offsets[k, m]
-                    store(sums, offset, add(load(sums, offset), residual))
-
-            for m in range(rows):
-                loss -= weight[m] * log(chances[m])
+            for k in range(degree):
+                other = node_of_end[own_ends[k] ^ 1]
+                own = places[other, bounds[other, number] : bounds[other, number + 1]]
+                for bundle in range(len(own) // BUNDLE):
+                    at = bundle * BUNDLE
+                    left = load(block, own[at + 1] * STRIDE)
+                    left = add(left, load(block, own[at + 2] * STRIDE))
+                    right = load(block, own[at + 3] * STRIDE)
+                    right = add(right, load(block, own[at + 4] * STRIDE))
+                    offset = (1 + STATES * k + own[at]) * STRIDE
+                    store(sums, offset, add(load(sums, offset), add(left, right)))
 
         losses[node] = loss
         store(v_gradient, node * WIDTH, load(sums, 0))
         for k in range(degree):
+            table, rest = own_ends[k] * STATES, load(sums, 0)
             for b in range(STATES):
                 row = load(sums, (1 + STATES * k + b) * STRIDE)
-                store(end_gradients, (own_ends[k] * STATES + b) * WIDTH, row)
+                store(end_gradients, (table + b) * WIDTH, row)
+                rest = subtract(rest, row)
+            left_out = commonest[node_of_end[own_ends[k] ^ 1]]
+            store(end_gradients, (table + left_out) * WIDTH, rest)
 
 
 @kernel
