@@ -13,13 +13,15 @@ Row = dict[str, Any]
 _FORMULA = re.compile(r"(?!-\d+[A-Za-z]?$)\s*[-=+@]")
 
 
-def to_tsv(rows: Sequence[Row], columns: Iterable[str] = ()) -> str:
+def to_tsv(
+    rows: Sequence[Row], columns: Iterable[str] = (), *, delimiter: str = "\t"
+) -> str:
     """Return rows as text, with empty cells for None and NaN.
 
     `columns` is the header of a table that has no rows.
     """
     text = io.StringIO()
-    writer = csv.writer(text, delimiter="\t", lineterminator="\n")
+    writer = csv.writer(text, delimiter=delimiter, lineterminator="\n")
     writer.writerow(rows[0] if rows else columns)
     writer.writerows(map(_cell, row.values()) for row in rows)
     return text.getvalue()
