@@ -1,6 +1,6 @@
 """Contrast alignments as a web page, after Neuwald & Altschul's figures."""
 
-from html import escape
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -8,10 +8,10 @@ from ..alignment.alphabet import AMINO_ACIDS, decode
 from ..hierarchy.display import ContrastAlignment, Side
 from ..lineage import Member
 from ..subgroups import Subgroups
+from .page import PAGE_MARK as PAGE_MARK
+from .page import Html, page, tag
 
-PAGE_MARK = '<meta name="generator" content="smrf_pymol">'
-
-_BLOCK = 90
+_BLOCK, _NARROW_BLOCK = 90, 30
 _TALLEST_BAR = 36
 #: Matching residues are coloured by their chemistry.
 _COLOURS = {
@@ -24,18 +24,24 @@ _COLOURS = {
     "G": "#a5e2a0",
     "P": "#c8c8c8",
 }
-_STYLE = """
-body { font: 15px sans-serif; margin: 2em; color: #222 }
-h2 { font-size: 17px; margin: 2em 0 .2em }
-table { border-collapse: collapse; font: 13px/15px monospace; margin: 1em 0 }
-td { min-width: 11px; padding: 0; text-align: center; vertical-align: bottom }
-th { width: 22em; min-width: 22em; font-weight: normal; text-align: left; color: #555 }
+CONTRAST_STYLE = """
+.contrast { font: 13px/15px monospace; margin: 1em 0; break-inside: avoid }
+.contrast td { min-width: 11px; padding: 0; text-align: center; vertical-align: bottom }
+.contrast th { width: 22em; min-width: 22em; font-weight: normal; text-align: left;
+  vertical-align: bottom; color: #555 }
 .bar { background: #c62828; margin: 0 2px } .other { color: #999 }
 .high { color: #c62828 }
 .ruler td { text-align: left; font-size: 11px; color: #555 }
+.narrow td { min-width: 17px }
+.narrow .ruler span { writing-mode: vertical-rl; rotate: 180deg; padding-top: 3px }
 .side > * { border-top: 1px solid #ccc }
 """ + "".join(
     f".{group} {{ background: {colour} }}\n" for group, colour in _COLOURS.items()
+)
+CONTRAST_KEY = (
+    "Bars and dots mark the columns that set each subgroup (the foreground) apart from "
+    "the rest of its parent (the background). Each side shows its commonest residues, "
+    "and below them their weighted frequencies in tenths: 8 means 80 to 90%."
 )
 _CLASS = {letter: group for group in _COLOURS for letter in group}
 
@@ -50,34 +56,41 @@ def contrast_page(
     if member:
         residues = member.structure.residues
         ticks = [residues[n].resi if n >= 0 else "" for n in member.residues]
-    unit = escape(f"residue of {member.structure.name}") if member else "column"
-    parts = [
-        '<!doctype html>\n<html lang="en"><meta charset="utf-8">',
-        f"{PAGE_MARK}<title>Contrast alignments</title><style>{_STYLE}</style>",
-        "<h1>Contrast alignments</h1><p>Bars and dots mark the columns that set each "
-        "subgroup (the foreground) apart from the rest of its parent (the background). "
-        "Digits are weighted frequencies in tenths: 8 means 80 to 90%.</p>",
-    ]
+    unit = f"residue of {member.structure.name}" if member else "column"
+    parts = [tag("h1", "Contrast alignments"), tag("p", CONTRAST_KEY)]
     for level in subgroups.contrasts(node, row):
-        parts.append(
-            f"<h2>{escape(subgroups.title(level.node).replace('n', 'N', 1))}</h2>"
-        )
+        parts.append(tag("h2", subgroups.title(level.node).replace("n", "N", 1)))
         lines = _lines(level, subgroups)
         for start in range(0, len(ticks), _BLOCK):
-            block = slice(start, start + _BLOCK)
-            ruler = "".join(
-                f'<td colspan="{len(ticks[block][n : n + 10])}">{escape(tick)}</td>'
-                for n, tick in enumerate(ticks[block])
-                if n % 10 == 0
-            )
-            parts.append(f'<table><tr class="ruler"><th>{unit}</th>{ruler}</tr>')
-            parts += [
-                f'<tr class="{kind}"><th>{escape(title)}</th>'
-                f"{''.join(cells[block])}</tr>"
-                for kind, title, cells in lines
+            columns = range(len(ticks))[start : start + _BLOCK]
+            ruler = [
+                tag("td", ticks[n], colspan=min(10, columns.stop - n))
+                for n in columns[::10]
             ]
-            parts.append("</table>")
-    return "\n".join([*parts, "</html>\n"])
+            parts.append(_table(unit, ruler, lines, columns, "contrast"))
+    return page("Contrast alignments", parts, CONTRAST_STYLE)
+
+
+def pattern_tables(level: ContrastAlignment, member: Member) -> list[Html]:
+    """Return a level's contrast alignment, cut down to the columns of its pattern."""
+    lines, tables = _lines(level, member.subgroups), []
+    pattern = sorted(level.pattern.columns.tolist())
+    for start in range(0, len(pattern), _NARROW_BLOCK):
+        columns = pattern[start : start + _NARROW_BLOCK]
+        names = [member.label(n) if n >= 0 else "" for n in member.residues[columns]]
+        ruler = [tag("td", tag("span", name)) for name in names]
+        tables.append(_table("residue", ruler, lines, columns, "contrast narrow"))
+    return tables
+
+
+def _table(
+    unit: str, ruler: list[Html], lines: list[_Line], columns: Sequence[int], kind: str
+) -> Html:
+    rows = [tag("tr", tag("th", unit), *ruler, class_="ruler")]
+    for style, title, cells in lines:
+        shown = Html("".join([cells[column] for column in columns]))
+        rows.append(tag("tr", tag("th", title), shown, class_=style))
+    return tag("table", Html("\n".join(rows)), class_=kind)
 
 
 def _lines(level: ContrastAlignment, subgroups: Subgroups) -> list[_Line]:

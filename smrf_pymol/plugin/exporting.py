@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from ..errors import InputError
-from ..export import peer_lists, viewers
+from ..export import peer_lists, stored, viewers
 from ..export.arrays import ARRAYS_MARK, model_arrays
 from ..export.marks import MARK
 from ..export.script import redrawing_script
@@ -25,6 +25,8 @@ def file_content(
         case "pdb" | "cif":
             (score,) = _scores(analysis, score or record.data["colouring"]["score"])
             return scored_structure(record, score, format), MARK
+        case "smrf":
+            return stored.to_bytes(analysis), stored.MARK
         case "pml":
             return redrawing_script(read_picture(record)), MARK
         case "chimerax":
