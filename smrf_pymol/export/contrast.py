@@ -34,12 +34,12 @@ CONTRAST_STYLE = """
 .ruler td { text-align: left; font-size: 11px; color: #555 }
 .narrow td { min-width: 17px }
 .narrow .ruler span { writing-mode: vertical-rl; rotate: 180deg; padding-top: 3px }
-.side > * { border-top: 1px solid #ccc }
+.side > * { border-top: 2px solid #777 }
 """ + "".join(
     f".{group} {{ background: {colour} }}\n" for group, colour in _COLOURS.items()
 )
 CONTRAST_KEY = (
-    "Bars and dots mark the columns that set each subgroup (the foreground) apart from "
+    "Bars mark the columns that set each subgroup (the foreground) apart from "
     "the rest of its parent (the background). Each side shows its commonest residues, "
     "and below them their weighted frequencies in tenths: 8 means 80 to 90%."
 )
