@@ -45,10 +45,11 @@ def atom_table(record: Record) -> AtomTable:
 def _read_table(record: Record) -> AtomTable:
     table = AtomTable([], [], {}, defaultdict(list))
     seen: Counter[object] = Counter()
-    wanted = "index, (rank, ID, name), (segi, chain, resi), protons"
-    for index, atom, residue, protons in read(record.cmd, record.anchor, wanted):
-        seen[atom] += 1
-        key: AtomKey = (*atom, seen[atom])
+    wanted = "index, rank, ID, name, (segi, chain, resi), protons"
+    atoms = read(record.cmd, record.anchor, wanted)
+    for index, rank, serial, name, residue, protons in atoms:
+        seen[rank, serial, name] += 1
+        key = rank, serial, name, seen[rank, serial, name]
         table.keys.append(key)
         table.residues.append(residue)
         table.indices[key] = index
