@@ -7,6 +7,8 @@ from ..options import describe_options
 from ..plugin.commands import EXAMPLE_ALIGNMENT, EXAMPLE_STRUCTURE
 from ._arguments import Commands, add_options, given_options
 
+_PICTURE = {"picture.png": {"view": "sites", "edges": True}}
+
 
 def add_to(commands: Commands) -> None:
     """Declare the subcommands."""
@@ -39,7 +41,7 @@ def _run(given: argparse.Namespace) -> None:
         given.alignment,
         given.output,
         chains=given.chain,
-        image=not given.no_image,
+        pictures={} if given.no_image else _PICTURE,
         quiet=given.quiet,
         options=given_options(given),
     )

@@ -13,6 +13,8 @@ from .tsv import Row
 #: Of the folder's tables and summary.
 FORMAT_VERSION = 1
 SUMMARY = "summary.json"
+#: How the names of scratch folders start.
+SCRATCH = ".smrf-"
 
 #: A path with one of these suffixes is meant as a file, unless it is a folder already.
 _FILE_SUFFIXES = {".tsv", ".csv", ".txt", ".json", ".xlsx", ".pse", ".png", ".smrf"}
@@ -25,7 +27,7 @@ def check_folder(folder: Path, names: Iterable[str]) -> list[str]:
 
     Returns the names of the earlier results in it.
     """
-    with _explained(folder):
+    with explaining_writes(folder):
         if not folder.is_dir() and (
             folder.exists() or folder.suffix.lower() in _FILE_SUFFIXES
         ):
@@ -53,13 +55,19 @@ def staging(folder: Path, summary: Row) -> Iterator[Path]:
         _publish(stage, folder, summary)
 
 
+def check_file(path: Path, mark: str) -> None:
+    """Refuse a path at which there is anything but a file that holds `mark`."""
+    with explaining_writes(path.parent):
+        if path.exists() and (path.is_dir() or mark.encode() not in path.read_bytes()):
+            raise InputError(
+                f"{path} exists and is not from smrf; move it, or choose another name."
+            )
+
+
 def save_file(path: Path, content: str | bytes, mark: str) -> None:
     """Write one file, whole or not at all. Only one that holds `mark` is replaced."""
     with _scratch(path.parent) as stage:
-        if path.exists() and mark.encode() not in path.read_bytes():
-            raise InputError(
-                f"{path} exists and is not from smrf; choose another name."
-            )
+        check_file(path, mark)
         write_files(stage, [(path.name, content)])
         (stage / path.name).replace(path)
 
@@ -77,14 +85,15 @@ def write_files(folder: Path, files: Iterable[tuple[str, str | bytes]]) -> list[
 
 @contextmanager
 def _scratch(folder: Path) -> Iterator[Path]:
-    with _explained(folder):
+    with explaining_writes(folder):
         folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".smrf-", dir=folder) as scratch:
+        with tempfile.TemporaryDirectory(prefix=SCRATCH, dir=folder) as scratch:
             yield Path(scratch)
 
 
 @contextmanager
-def _explained(folder: Path) -> Iterator[None]:
+def explaining_writes(folder: Path) -> Iterator[None]:
+    """Turn a failure to write in a folder into an `InputError`."""
     try:
         yield
     except OSError as error:

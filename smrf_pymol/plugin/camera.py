@@ -16,9 +16,8 @@ def best_rotation(obstacles: Points, protein: Points, sites: Points) -> Points:
     z, turn = 1 - 2 * steps / _DIRECTIONS, np.pi * (1 + 5**0.5) * steps
     ring = np.sqrt(1 - z**2)
     directions = np.column_stack([ring * np.cos(turn), ring * np.sin(turn), z])
-    centred = protein - protein.mean(axis=0)
     # Other things being equal, a protein is best seen from its broad side.
-    depths = (centred @ directions.T).std(axis=0)
+    depths = (protein @ directions.T).std(axis=0)
     sites = sites[:_MOST_SITES]
     cost = 2 * (len(sites) + 1) * depths / (depths.min() + 1)
     for site in sites:
@@ -27,8 +26,13 @@ def best_rotation(obstacles: Points, protein: Points, sites: Points) -> Points:
             depth = offsets @ directions.T
             aside = np.square(offsets).sum(axis=1)[:, None] - depth**2
             cost += weight * ((depth > 2) * np.exp(-aside / 18)).sum(axis=0)
-    towards = directions[cost.argmin()]
-    flat = centred - np.outer(centred @ towards, towards)
+    return level(directions[cost.argmin()], protein)
+
+
+def level(towards: Points, points: Points) -> Points:
+    """Return the axes of a camera that looks from `towards`, with the points level."""
+    flat = points - points.mean(axis=0)
+    flat -= np.outer(flat @ towards, towards)
     spread = flat.T @ flat - np.outer(towards, towards)
     right = np.linalg.eigh(spread)[1][:, -1]
     return np.column_stack([right, np.cross(towards, right), towards])
@@ -60,6 +64,12 @@ def project(cmd: Cmd, points: Points, size: tuple[int, int]) -> Points:
     pixels = (size + seen[:, :2] * size[1] / (distance * _slope(view))) / 2
     visible = (pixels >= 0) & (pixels <= size) & (depth > view[15]) & (depth < view[16])
     return np.where(visible.all(axis=1, keepdims=True), pixels, np.nan)
+
+
+def view_height(cmd: Cmd) -> float:
+    """Return how many angstroms the view spans from top to bottom, at its centre."""
+    view = cmd.get_view()
+    return float(2 * abs(view[11]) * _slope(view))
 
 
 def _slope(view: list[float]) -> float:

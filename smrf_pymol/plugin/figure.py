@@ -12,12 +12,12 @@ from ..options import one_of
 from ..structure.model import Points
 from . import Cmd
 from .atoms import positions
-from .camera import frame, project
+from .camera import frame, level, project, view_height
 from .figure_options import VIEWS, FigureOptions
-from .picture import facing, matched
+from .picture import FADED, facing, matched
 from .private import private_pymol
 from .state import Record
-from .views import copy_scene, draw_view
+from .views import copy_scene, draw_view, edge_objects, suit_distance
 
 _LIGHT = {
     "ray_shadow": 0,
@@ -26,7 +26,8 @@ _LIGHT = {
     "fog_start": 0.4,
     "antialias": 1,
     "orthoscopic": 1,
-    "cartoon_sampling": 10,
+    "ray_trace_color": "grey40",
+    "ray_trace_gain": 0.05,
 }
 #: Other chains are left out if showing them whole would shrink the protein below this.
 _LEAST_SHARE = 0.6
@@ -74,6 +75,8 @@ def draw_figure(
             cmd.set_view(record.cmd.get_view())
         else:
             _aim(copy, sites, plate.room, chosen.closeup)
+        if view != "current":
+            suit_distance(copy, view_height(cmd), plate.room[1])
         plate.add_picture(_trace(cmd, plate.room, background, threads))
         if chosen.labels:
             _add_labels(plate, copy, residues, sites)
@@ -119,14 +122,15 @@ def _aim(record: Record, sites: Points, room: tuple[int, int], closeup: bool) ->
     shape = (0.96 * room[0] / room[1], 0.96)
 
     def extent(points: Points) -> float:
-        return float((np.ptp(points @ turn[:, :2], axis=0) / shape).max())
+        seen = points @ level(turn[:, 2], points)[:, :2]
+        return float((np.ptp(seen, axis=0) / shape).max())
 
     points = _shown(record, "guide or rep sticks or rep spheres")
     if extent(own) < _LEAST_SHARE * extent(points):
-        cmd.hide("everything", "bychain (polymer and s.cartoon_transparency > 0)")
+        cmd.hide("everything", f"polymer and s.cartoon_transparency > {FADED - 0.01}")
         cmd.hide("everything", "not polymer and not bymol (rep cartoon around 5)")
         points = _shown(record, "guide or rep sticks or rep spheres")
-    margin = _MARGIN
+    turn, margin = level(turn[:, 2], points), _MARGIN
     if closeup and len(sites):
         points, margin = sites, _CLOSE_MARGIN
     corners = margin * np.array([[1, 1, 1], [-1, -1, -1]]) @ turn.T
@@ -162,9 +166,7 @@ def _add_labels(
         for n in seen
     ]
     detail = [_shown(record, "rep sticks or rep spheres")]
-    for name in set(record.data["drawn"].get("edges", ())) & set(
-        record.cmd.get_object_list("all")
-    ):
+    for name in edge_objects(record):
         ends = record.cmd.get_coords(f"%{name}", 1)
         if ends is not None and len(ends) % 2 == 0:
             detail += list(np.linspace(ends[::2], ends[1::2], 6))

@@ -52,7 +52,7 @@ def smrf_figure(
         smrf_figure 3tgi, family.pdf, view=lineage, width=8.5cm, dpi=600, font=6
         smrf_figure 3tgi, mine.png, view=conservation, orient=0
     """
-    from ..export.folder import save_file
+    from ..export.folder import check_file, save_file
     from ..export.plate import FIGURE_MARK, FORMATS
     from .figure import draw_figure
 
@@ -67,6 +67,7 @@ def smrf_figure(
     if file_format not in FORMATS:
         raise InputError(f"{path} must be a file ending in .png, .tif, .pdf or .svg.")
     FigureOptions.parse(options)
+    check_file(path, FIGURE_MARK)
     # A relative that smrf_lineage has painted has a record, but no analysis.
     painted = Record.matching(_self, name) if name else []
     record = painted[0] if len(painted) == 1 else Record.find(_self, name)

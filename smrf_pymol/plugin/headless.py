@@ -8,19 +8,21 @@ from ..errors import InputError
 from ..export.folder import SUMMARY, check_folder, staging, write_files
 from ..export.tables import summary_record, table_files
 from ..options import Options
+from ..result import Analysis
 from ..structure.model import Structure
+from ..words import listed
 from . import Cmd
 from .atoms import read_structure
 from .commands import smrf
 from .console import Console
-from .figure import draw_figure
 from .loading import loaded
 from .picture import present
 from .private import private_pymol
 from .selections import select_residues
 from .state import Record
+from .views import lacks
 
-_IMAGE, _SESSION = "picture.png", "session.pse"
+SESSION = "session.pse"
 
 
 def run(
@@ -29,24 +31,36 @@ def run(
     folder: Path,
     *,
     chains: str | None,
-    image: bool,
+    pictures: Mapping[str, Mapping[str, Any]],
     quiet: bool,
     options: Mapping[str, Any],
-) -> None:
-    """Analyse a structure file, and write its tables, session and picture."""
-    Options.parse(options)
-    check_folder(folder, [SUMMARY, "residues.tsv", "pairs.tsv", _SESSION])
+) -> Analysis:
+    """Analyse a structure file, and write its tables, session and pictures.
+
+    `pictures` gives the arguments of `draw_figure` for each file name. A view of which
+    the analysis has nothing to show is left out.
+    """
+    from pymol.exporting import get_psestr
+
+    threads = Options.parse(options).threads
+    check_folder(folder, [SUMMARY, "residues.tsv", "pairs.tsv", SESSION, *pictures])
     with private_pymol() as cmd, loaded(cmd, structure) as name:
         selection = name if chains is None else _select_chains(cmd, name, chains)
         analysis = smrf(selection, alignment, quiet=quiet, _self=cmd, **options)
         present(record := Record.find(cmd, name))
-        with staging(folder, summary_record(analysis)) as stage:
-            write_files(stage, table_files(analysis))
-            cmd.save(str(stage / _SESSION))
-            if image:
-                (stage / _IMAGE).write_bytes(draw_figure(record, edges=True))
-    also = f", {_IMAGE}" if image else ""
-    Console(quiet).say(f"Wrote tables{also} and {_SESSION} to {folder}")
+        # PyMOL's save command would expand a $NAME in the folder's path.
+        files = {SESSION: get_psestr("", 0, 1, cmd)}
+        for file, arguments in pictures.items():
+            from .figure import (
+                draw_figure,
+            )  # Without pictures, matplotlib can stay out.
+
+            if not lacks(analysis, arguments["view"]):
+                files[file] = draw_figure(record, threads=threads, **arguments)
+    with staging(folder, summary_record(analysis)) as stage:
+        write_files(stage, [*table_files(analysis), *files.items()])
+    Console(quiet).say(f"Wrote tables, {listed(list(files))} to {folder}")
+    return analysis
 
 
 def read_structure_file(path: Path) -> Structure:

@@ -7,6 +7,7 @@ import numpy as np
 from ..export.label_places import place_labels
 from ..structure.model import Structure
 from .atoms import positions
+from .camera import view_height
 from .markers import Marker, load_markers
 from .state import Record
 
@@ -33,9 +34,8 @@ def draw_labels(record: Record, structure: Structure, residues: Sequence[int]) -
     view, size = cmd.get_view(), float(np.ptp(structure.alpha, axis=0).max())
     to_screen = np.reshape(view[:9], (3, 3))[:, :2]
     seen = points[residues] @ to_screen
-    height = 2 * abs(view[11]) * np.tan(np.radians(abs(view[17])) / 2)
     # In a distant view, labels would drift far from their residues.
-    height = min(height, 2 * size)
+    height = min(view_height(cmd), 2 * size)
     texts = [structure.label(residue) for residue in residues]
     sizes = np.array([(len(text), 1) for text in texts]) * _LETTER * height
     # A label for which there is no room stays on its residue.

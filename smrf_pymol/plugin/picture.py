@@ -18,6 +18,8 @@ _SLENDER = {
     "sphere_scale": 0.45,
     "valence": 0,
 }
+#: The transparency of the chains that were not analysed.
+FADED = 0.7
 _CLUTTER = "solvent or hydro or resn SO4+GOL+EDO+PEG"
 
 
@@ -43,8 +45,8 @@ def tidy(record: Record) -> None:
     solid = {structure.residues[n].key[:2] for n in np.flatnonzero(matched(record))}
     cmd.alter(
         f"%{name} and polymer",
-        "s.cartoon_transparency = None if (segi, chain) in solid else 0.7",
-        space={"solid": solid},
+        "s.cartoon_transparency = None if (segi, chain) in solid else faded",
+        space={"solid": solid, "faded": FADED},
     )
     cmd.rebuild(name)
 

@@ -1,0 +1,1 @@
+"""Many proteins at once, each in a worker process, on one machine or a cluster."""
