@@ -4,6 +4,7 @@ Positions are the modelled columns, from 1. These layouts have no comments, so e
 gets a mark that its readers pass over: a further column, or a space at a line's end.
 """
 
+import os
 import re
 from pathlib import Path
 
@@ -81,5 +82,5 @@ def edge_list(analysis: Analysis) -> str:
 
 def edge_list_mark(path: Path) -> str:
     """Return a mark that the file holds only if `edge_list` wrote it."""
-    ours = path.is_file() and _OUR_EDGES.fullmatch(path.read_bytes())
-    return " \n" if ours else MARK
+    readable = path.is_file() and os.access(path, os.R_OK)
+    return " \n" if readable and _OUR_EDGES.fullmatch(path.read_bytes()) else MARK

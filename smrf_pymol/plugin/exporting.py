@@ -24,7 +24,7 @@ def file_content(
     match format:
         case "pdb" | "cif":
             (score,) = _scores(analysis, score or record.data["colouring"]["score"])
-            return scored_structure(record, score, format), MARK
+            return scored_structure(record, score, format, path), MARK
         case "smrf":
             return stored.to_bytes(analysis), stored.MARK
         case "pml":

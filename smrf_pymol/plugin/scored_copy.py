@@ -1,7 +1,9 @@
 """A structure as PDB or mmCIF text, with a score in the place of its B-factors."""
 
+import os
 import re
 import uuid
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,9 +15,10 @@ from . import Cmd
 from .state import Record
 
 _MOST_PDB_ATOMS = 99_999
+_ATOM = re.compile(rb"(?m)^ATOM .*")
 
 
-def scored_structure(record: Record, score: str, format: str) -> str:
+def scored_structure(record: Record, score: str, format: str, path: Path) -> str:
     """Return the text of a copy of the object, in the states that were analysed.
 
     Neither format has a "no value" that viewers respect. So an unscored atom gets the
@@ -33,6 +36,8 @@ def scored_structure(record: Record, score: str, format: str) -> str:
     state = min(states) if len(states) == 1 else 0
     if format == "pdb":
         _check_fits_pdb(cmd, str(record.object()), state)
+    if path.is_file() and os.access(path, os.R_OK):
+        _check_not_loaded(cmd.get_str(format, f"%{record.object()}", state), path)
 
     def occupancy_and_b(residue: Any, occupancy: float) -> tuple[float, float]:
         if residue in scored:
@@ -64,6 +69,12 @@ def scored_structure(record: Record, score: str, format: str) -> str:
         return heading + re.sub(r"(?m)^ANISOU.*\n", "", text)
     name = re.sub(r"[^\w.-]", "_", str(record.object()), flags=re.ASCII)
     return "".join(f"# {remark}\n" for remark in remarks) + text.replace(copy, name)
+
+
+def _check_not_loaded(present: str, path: Path) -> None:
+    """Refuse an earlier export that has since been loaded, and so is now the input."""
+    if _ATOM.findall(path.read_bytes()) == _ATOM.findall(present.encode()):
+        raise InputError(f"{path} is the analysed structure; choose another name.")
 
 
 def _check_fits_pdb(cmd: Cmd, name: str, state: int) -> None:

@@ -116,6 +116,16 @@ def test_what_pdb_cannot_hold_is_refused(analysis, trypsin, save, change, fault)
     assert save("a.cif").exists()
 
 
+@pytest.mark.parametrize("name", ["a.pdb", "a.cif"])
+def test_an_export_that_became_the_input_is_kept(analysis, trypsin, family, save, name):
+    path = save(name, score="nw")
+    trypsin.delete("all")
+    trypsin.load(str(path), "3tgi")
+    smrf("3tgi", family, hierarchy=0, _self=trypsin)
+    with pytest.raises(CmdException, match="is the analysed structure"):
+        save(name)
+
+
 def test_chimerax_attributes(analysis, save):
     found = {}
     for line in save("a.defattr").read_text().splitlines():

@@ -67,7 +67,7 @@ def _level(member: Member, level: Level) -> Html:
     words = ", ".join(own[:8]) or "none in this protein"
     if level.kept:
         kept = ", ".join(map(member.label, level.kept))
-        words += f"; it keeps {kept}, which sister subgroups have changed"
+        words += f". Changed in its sisters: {kept}"
     return tag("p", tag("b", f"{_title(member, level.node)}: "), words)
 
 

@@ -71,7 +71,14 @@ def sites(analysis: Analysis, picture: Html | None) -> Section:
             words,
             class_="beside",
         ),
-        table([*headings, "Conservation", "What moved its probability most"], rows),
+        table(
+            [
+                *headings,
+                "Conservation\N{NO-BREAK SPACE}(Z)",
+                "What moved its probability most",
+            ],
+            rows,
+        ),
     ]
 
 
@@ -110,6 +117,7 @@ def scores(analysis: Analysis, ruler: Ruler) -> Section:
 def pairs(analysis: Analysis, ruler: Ruler, picture: Html | None) -> Section:
     """Return the contact map, and the best pairs within and between chains."""
     edges = analysis.ranked_edges()
+    edges = edges[analysis.pair_z[edges] > 0]
     between = analysis.between_chains()[edges]
     parts: Section = [
         tag("h2", "Coevolving pairs"),

@@ -5,7 +5,7 @@ body { max-width: 1040px; margin: 2.5em auto; padding: 0 20px }
 h1 { font-size: 2em; margin: 0 }
 h2 { font-size: 1.4em; margin: 2em 0 .5em }
 h3 { font-size: 1.05em; margin: 1.6em 0 .4em }
-h2 + p, h3 + p { break-after: avoid }
+p { break-inside: avoid } h2 + p, h3 + p { break-after: avoid }
 .lead { color: #555; font-size: 1.1em; margin: .3em 0 }
 .facts { display: flex; flex-wrap: wrap; gap: .5em 3em; padding: 0; margin: 1.4em 0;
   list-style: none; color: #555 }
