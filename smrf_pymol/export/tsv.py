@@ -23,14 +23,8 @@ def to_tsv(
     text = io.StringIO()
     writer = csv.writer(text, delimiter=delimiter, lineterminator="\n")
     writer.writerow(rows[0] if rows else columns)
-    by_column = zip(*map(dict.values, rows), strict=True)
-    writer.writerows(zip(*map(_cells, by_column), strict=True))
+    writer.writerows(map(_cell, row.values()) for row in rows)
     return text.getvalue()
-
-
-def _cells(values: tuple[Any, ...]) -> Iterable[object]:
-    """Format each of a column's values once, as most of them repeat."""
-    return map({value: _cell(value) for value in set(values)}.__getitem__, values)
 
 
 def _cell(value: object) -> object:
@@ -38,4 +32,4 @@ def _cell(value: object) -> object:
         return "" if math.isnan(value) else f"{value:.6g}"
     if isinstance(value, str) and _FORMULA.match(value):
         return f"'{value}"
-    return None if value is None else str(value)
+    return value

@@ -86,7 +86,9 @@ def contact_map(analysis: Analysis, ruler: Ruler) -> bytes:
     ends = ruler.places[analysis.contacts.edges[order]]
     x, y, z = ends.ravel(), ends[:, ::-1].ravel(), analysis.pair_z[order].repeat(2)
     cell, strong = max(72 * side / len(ruler), 0.9) ** 2, z >= 1
-    axes.scatter(x[~strong], y[~strong], cell, "#bbbbbb", "s", lw=0, rasterized=True)
+    axes.scatter(
+        x[~strong], y[~strong], cell, "#bbbbbb", marker="s", lw=0, rasterized=True
+    )
     dots = axes.scatter(
         x[strong],
         y[strong],
