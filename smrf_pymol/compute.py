@@ -8,16 +8,26 @@ from typing import Any
 
 from numba import njit
 from numba.core import event
+from numba.extending import register_jitable
 
 from .progress import COMPILING, Progress
 
-#: Compile a function once per machine, to run without the GIL. Sums may be reordered
-#: so that they vectorise, but infinities and NaN keep their meaning.
+#: Sums may be reordered so that they vectorise, but infinities and NaN keep their
+#: meaning.
+_ARITHMETIC = {
+    "error_model": "numpy",
+    "fastmath": {"reassoc", "contract", "nsz", "arcp"},
+}
+
+#: Compile a function once per machine, to run without the GIL.
 kernel: Callable[[Callable[..., Any]], Any] = njit(
-    cache=True,
-    nogil=True,
-    error_model="numpy",
-    fastmath={"reassoc", "contract", "nsz", "arcp"},
+    cache=True, nogil=True, no_cfunc_wrapper=True, **_ARITHMETIC
+)
+
+#: Compile a function only into the kernels that call it. It may not allocate: it skips
+#: the counting of references to arrays, over which threads would fight.
+inner: Callable[[Callable[..., Any]], Any] = register_jitable(
+    _nrt=False, forceinline=True, no_cfunc_wrapper=True, **_ARITHMETIC
 )
 
 

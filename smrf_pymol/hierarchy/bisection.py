@@ -8,7 +8,7 @@ import numpy as np
 from ..alignment.alphabet import GAP, UNKNOWN, Codes
 from ..alignment.columns import Table
 from ..alignment.weights import Weights
-from ..compute import kernel
+from ..compute import inner, kernel
 from .evidence import BROAD, PRIORS, consensus, marginal
 from .ownership import combine
 from .partition import node_cost
@@ -60,7 +60,7 @@ def _best_split(
     return sides[gains.argmax()] if enough else None
 
 
-@kernel
+@inner
 def _compare_sides(counts: Table, every_column: bool, odds: Table) -> float:
     """Fill in the log odds of side 1 at the telling columns, and return their gain."""
     gain, strength = 0.0, 5.0

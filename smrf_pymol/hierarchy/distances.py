@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ..alignment.alphabet import UNKNOWN, Codes, encode
 from ..alignment.columns import Table
-from ..compute import kernel
+from ..compute import inner, kernel
 from .pace import Pace
 from .tree import Indices
 
@@ -57,7 +57,7 @@ def nearest(packed: Packed, others: Packed, pace: Pace) -> Indices:
     return found
 
 
-@kernel
+@inner
 def _ones(x: np.uint64) -> np.int64:
     """Count the set bits, in the form that the compiler turns into one instruction."""
     x = x - ((x >> np.uint64(1)) & np.uint64(0x5555555555555555))
@@ -67,7 +67,7 @@ def _ones(x: np.uint64) -> np.int64:
     return np.int64((x * np.uint64(0x0101010101010101)) >> np.uint64(56))
 
 
-@kernel
+@inner
 def _from_row(row: Packed, across: Packed, tallies: Indices, found: Table) -> None:
     """Find one row's distance from each of the first ``len(found)`` others."""
     for k in range(len(found)):

@@ -9,7 +9,7 @@ from scipy.special import digamma, gammaln, polygamma, xlogy
 
 from ..alignment.alphabet import GAP
 from ..alignment.columns import BACKGROUND, Table
-from ..compute import kernel
+from ..compute import inner
 from .residue_sets import (
     CHOICE_COUNTS,
     CHOICES,
@@ -32,6 +32,7 @@ _COSTS = np.hstack([SET_COSTS, np.zeros((GAP, 1))])
 
 #: Zero for the padding of a set; a loop of fixed length is faster than a shorter one.
 _REAL = 1.0 * (np.arange(LARGEST) < SIZES[:, None])
+_SMALL_SETS = int((SIZES <= 2).sum())
 _LEAST_MATCH = 0.4 + 0.6 * _SHARES
 _LOG_INSIDE, _LOG_OUTSIDE = np.log(_SHARES), np.log1p(-_SHARES)
 #: A residue with this share of the counts is best described by its own set.
@@ -57,14 +58,14 @@ def _parabolas() -> Table:
 _PARABOLAS = _parabolas()
 
 
-@kernel
+@inner
 def log_gamma(x: float) -> float:
     """Return log-gamma for 1/64 <= x < 2**30, to within 1e-7 * max(x, 2)."""
     step = np.uint64((np.float64(x).view(np.int64) >> _SHIFT) - _FIRST)
     return _PARABOLAS[step, 0] + x * (_PARABOLAS[step, 1] + x * _PARABOLAS[step, 2])
 
 
-@kernel
+@inner
 def consensus(counts: Table, row: int) -> tuple[int, float]:
     """Return the commonest residue in one row of a table of counts, and its sum."""
     commonest, most, total = 0, 0.0, 0.0
@@ -76,16 +77,18 @@ def consensus(counts: Table, row: int) -> tuple[int, float]:
     return commonest, total
 
 
-@kernel
+@inner
 def inside(counts: Table, row: int, chosen: int) -> float:
     """Return the sum of the counts of a set's residues."""
-    total = 0.0
-    for member in range(LARGEST):
-        total += counts[row, MEMBERS[chosen, member]] * _REAL[chosen, member]
+    total = counts[row, MEMBERS[chosen, 0]]
+    total += counts[row, MEMBERS[chosen, 1]] * _REAL[chosen, 1]
+    if chosen >= _SMALL_SETS:
+        for member in range(2, LARGEST):
+            total += counts[row, MEMBERS[chosen, member]] * _REAL[chosen, member]
     return total
 
 
-@kernel
+@inner
 def best_prior(counts: Table, row: int, commonest: int, total: float) -> int:
     """Return the set that describes the counts best, or `BROAD`."""
     best, best_fit = BROAD, -np.inf
@@ -93,21 +96,24 @@ def best_prior(counts: Table, row: int, commonest: int, total: float) -> int:
         return best
     if counts[row, commonest] > _ALL_BUT_ALL * total:
         return commonest
-    for choice in range(CHOICE_COUNTS[commonest]):
-        chosen = CHOICES[commonest, choice]
-        match = min(inside(counts, row, chosen) / total, 0.999)
+    own, scale = np.uint64(commonest), 1 / total
+    for choice in range(CHOICE_COUNTS[own]):
+        chosen = CHOICES[own, choice]
+        match = min(inside(counts, row, chosen) * scale, 0.999)
+        if match < _LEAST_MATCH[chosen]:
+            continue
         divergence = (
             _NEGENTROPY[np.uint64(np.int64(match * _STEPS + 0.5))]
             - match * _LOG_INSIDE[chosen]
             - (1 - match) * _LOG_OUTSIDE[chosen]
         )
-        fit = min(total, 20.0) * divergence - _COSTS[commonest, chosen]
-        if (match >= _LEAST_MATCH[chosen]) & (fit > best_fit):
+        fit = min(total, 20.0) * divergence - _COSTS[own, chosen]
+        if fit > best_fit:
             best, best_fit = int(chosen), fit
     return best
 
 
-@kernel
+@inner
 def marginal(counts: Table, row: int, prior: int, total: float) -> float:
     """Return the log probability of the counts' residues under one prior."""
     value = _NORMALISERS[prior] - log_gamma(_STRENGTHS[prior] + total)
@@ -116,7 +122,7 @@ def marginal(counts: Table, row: int, prior: int, total: float) -> float:
     return value
 
 
-@kernel
+@inner
 def evidence(counts: Table, row: int) -> float:
     """Return the log probability of the counts' residues and of their best prior."""
     commonest, total = consensus(counts, row)

@@ -27,7 +27,6 @@ _COMPARED = 4
 #: Runs may go this much deeper than the result, which chooses among their levels.
 _EXTRA_HEIGHT = 3
 _LAST_SWEEPS = 4
-_SEARCH_SHARE = 0.85
 
 
 def find_hierarchy(
@@ -56,19 +55,20 @@ def find_hierarchy(
     size = max(_LEAST_SAMPLE, _SAMPLED_A_SUBGROUP * len(rows) // rows.least)
     compared = _drawn(rows, _COMPARED * size, random)
     reference = rows.sample(compared)
-    runs, patterns = [], []
-    for run in range(settings.runs):
+    deeper = replace(settings, height=settings.height + _EXTRA_HEIGHT)
+
+    def one_run(run: int, own_pace: Pace) -> tuple[Grouping, Mask]:
         random = np.random.default_rng([settings.seed, run + 1])
-        sample = rows.sample(_drawn(rows, size, random))
-        deeper = replace(settings, height=settings.height + _EXTRA_HEIGHT)
-        found = search(replace(sample, settings=deeper), run, random)
-        runs.append(Grouping(found.parents, _carried(found, sample, reference)))
-        patterns.append(all_contrasts(found).chosen)
-        pace.report(_SEARCH_SHARE * (run + 1) / settings.runs)
+        sample = replace(rows, settings=deeper, pace=own_pace)
+        found = search(sample.sample(_drawn(rows, size, random)), run, random)
+        grouping = Grouping(found.parents, _carried(found, reference))
+        return grouping, all_contrasts(found).chosen
+
+    runs, patterns = map(list, zip(*pace.each(one_run, settings.runs), strict=True))
     agreed = pruned(reassigned(Partition(reference, *consensus_tree(runs, pace))))
     for _ in range(_LAST_SWEEPS):
         agreed = reassigned(agreed)
-    partition = Partition(rows, agreed.parents, _carried(agreed, reference, rows))
+    partition = Partition(rows, agreed.parents, _carried(agreed, rows))
     hierarchy = _supported(partition, compared, runs, patterns)
     pace.report(1.0)
     return hierarchy
@@ -100,11 +100,11 @@ def _drawn(rows: Rows, size: int, random: np.random.Generator) -> Indices:
     return np.sort(random.choice(len(rows), min(size, len(rows)), replace=False))
 
 
-def _carried(partition: Partition, source: Rows, target: Rows) -> Indices:
-    """Return the nodes of the target's rows, given a partition of the source's."""
-    if source is target:
+def _carried(partition: Partition, target: Rows) -> Indices:
+    """Return the nodes of the target's rows, given a partition of a sample."""
+    if partition.rows.codes is target.codes:
         return partition.nodes
-    return Profiles.of(partition).draw(target.codes, target.pace)
+    return Profiles.of(partition).draw(target.codes, partition.rows.pace)
 
 
 def _supported(

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..alignment.alphabet import GAP
 from ..alignment.columns import Table
-from ..compute import kernel
+from ..compute import inner, kernel
 from .evidence import consensus, evidence
 from .residue_sets import COLUMN_COST
 from .tree import Indices, Mask
@@ -25,14 +25,14 @@ _LEAST_SURPRISE = 8.0
 _LEAST_GAIN = 1e-3
 
 
-@kernel
+@inner
 def combine(pools: Table, target: int, first: int, second: int, factor: float) -> None:
     """Set one pool to the first plus a multiple of the second."""
     for residue in range(GAP):
         pools[target, residue] = pools[first, residue] + factor * pools[second, residue]
 
 
-@kernel
+@inner
 def owner_above(parents: Indices, owned: Mask, node: int) -> int:
     """Return the nearest ancestor that owns the column."""
     node = parents[node]
@@ -41,7 +41,7 @@ def owner_above(parents: Indices, owned: Mask, node: int) -> int:
     return node
 
 
-@kernel
+@inner
 def _pass_up(
     parents: Indices, pools: Table, node: int, owner: int, factor: float
 ) -> None:
@@ -51,7 +51,7 @@ def _pass_up(
         combine(pools, above, above, node, factor)
 
 
-@kernel
+@inner
 def _surprise(pools: Table, part: int, whole: int) -> float:
     """Return half of Pearson's chi-squared for a part of a pool against the rest."""
     size = total = 0.0
@@ -67,7 +67,7 @@ def _surprise(pools: Table, part: int, whole: int) -> float:
     return surprise / (2 * share * (1 - share))
 
 
-@kernel
+@inner
 def _toggle(
     parents: Indices, owned: Mask, pools: Table, values: Table, node: int
 ) -> bool:
@@ -88,7 +88,7 @@ def _toggle(
     return True
 
 
-@kernel
+@inner
 def _take_over(
     parents: Indices, ends: Indices, owned: Mask, pools: Table, values: Table, node: int
 ) -> bool:
@@ -130,7 +130,7 @@ def _take_over(
     return True
 
 
-@kernel
+@inner
 def settle(
     parents: Indices, ends: Indices, owned: Mask, pools: Table, values: Table
 ) -> float:

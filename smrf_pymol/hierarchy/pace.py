@@ -1,8 +1,9 @@
 """Running long steps in pieces, so that progress is reported and can cancel them."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
 from functools import partial
+from threading import Event
 from typing import TypeVar
 
 from ..compute import Workers
@@ -13,6 +14,8 @@ Result = TypeVar("Result")
 #: Work is given in rough nanoseconds. Below this, waking a thread costs more.
 _WORTH_SHARING = 3e5
 _BETWEEN_REPORTS = 1e8
+#: Of a job, the share that `Pace.each` stands for.
+_SHARE_OF_STEPS = 0.85
 
 
 class Pace:
@@ -43,6 +46,32 @@ class Pace:
             self.report()
             shifted = partial(_shifted, function, first)
             self._workers.run(shifted, min(size, items - first), *args)
+
+    def each(self, step: Callable[[int, "Pace"], Result], count: int) -> list[Result]:
+        """Return ``step(number, pace)`` for each number, several at a time.
+
+        Whole steps keep more threads busy than their short kernels can.
+        """
+        abreast = min(count, self._workers.threads)
+        stop = Event()
+
+        def check(stage: str, done: float) -> None:
+            if stop.is_set():
+                raise CancelledError
+
+        def run(number: int) -> Result:
+            with Workers(self._workers.threads // abreast) as workers:
+                return step(number, Pace(workers, check))
+
+        pool = ThreadPoolExecutor(abreast, "smrf")
+        futures = [pool.submit(run, number) for number in range(count)]
+        try:
+            while unfinished := len(wait(futures, timeout=0.05).not_done):
+                self.report(_SHARE_OF_STEPS * (1 - unfinished / count))
+        finally:
+            stop.set()
+            pool.shutdown(wait=False, cancel_futures=True)
+        return [future.result() for future in futures]
 
     def wait_for(self, step: Callable[[], Result]) -> Result:
         """Return the result of a step that cannot be cut up, reporting meanwhile."""

@@ -1,8 +1,7 @@
 """A tree with rows at its nodes, and the score that compares such trees."""
 
 from dataclasses import dataclass
-from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from scipy.special import gammaln
@@ -13,6 +12,20 @@ from .ownership import OWNING_COST, SPARE, deletion_losses, fit_columns
 from .residue_sets import PATTERN_SHARE
 from .rows import Rows
 from .tree import Indices, Mask, held, rearranged, subtree_ends, subtree_sums
+
+if TYPE_CHECKING:
+    from functools import cached_property
+else:
+
+    class cached_property:
+        """Before Python 3.12 the usual one has one lock for all instances."""
+
+        def __init__(self, function):
+            self.function = function
+
+        def __get__(self, instance, _):
+            value = vars(instance)[self.function.__name__] = self.function(instance)
+            return value
 
 
 def node_cost(columns: int) -> float:

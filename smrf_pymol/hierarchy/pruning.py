@@ -4,7 +4,7 @@ import numpy as np
 
 from ..alignment.alphabet import GAP
 from ..alignment.columns import Table
-from ..compute import kernel
+from ..compute import inner, kernel
 from .contrast import contrasts
 from .evidence import evidence
 from .ownership import OWNING_COST
@@ -113,7 +113,7 @@ class _Shrinking:
         return len(failing) > 0
 
 
-@kernel
+@inner
 def _least_difference(
     parents: Indices, ends: Indices, table: Table, node: int, part: int, pair: Table
 ) -> float:

@@ -18,7 +18,7 @@ from numba.core.cgutils import make_anonymous_struct
 from numba.extending import intrinsic, models, register_model
 from numpy.typing import NDArray
 
-from ..compute import kernel
+from ..compute import inner, kernel
 
 #: The 21 states, padded to whole vectors.
 WIDTH = 24
@@ -175,7 +175,7 @@ def aligned_rows(rows: int) -> NDArray[np.float32]:
     return array[skip : skip + rows * STRIDE]
 
 
-@kernel
+@inner
 def exp(x: np.float32) -> np.float32:
     """Return the exponential by arithmetic alone, so that loops over it vectorise."""
     x = min(max(x, np.float32(-80)), np.float32(80))
@@ -187,7 +187,7 @@ def exp(x: np.float32) -> np.float32:
     return series * np.int32((np.int32(power) + 127) << 23).view(np.float32)
 
 
-@kernel
+@inner
 def log(x: np.float32) -> np.float32:
     """Return the logarithm by arithmetic alone; NaN unless `x` is above zero."""
     bits = np.float32(x).view(np.int32)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..alignment.alphabet import STATES, Codes
-from ..compute import Workers, kernel
+from ..compute import Workers, inner, kernel
 from .bundles import BLOCK, BUNDLE, Bundles
 from .graph import Floats, Graph, Integers
 from .lanes import (
@@ -210,7 +210,7 @@ def _node_likelihoods(
             store(end_gradients, (table + left_out) * WIDTH, rest)
 
 
-@kernel
+@inner
 def _fill_factors(v: Floats, w: Floats, ends: Integers, factors: Floats) -> None:
     """Exponentiate a node's parameters, with its own states along each row."""
     store(factors, 0, load(v, 0))
