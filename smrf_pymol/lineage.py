@@ -6,8 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .alignment.alphabet import AMINO_ACIDS, GAP, decode
+from .alignment.alphabet import AMINO_ACIDS, GAP, Codes, decode
 from .alignment.columns import Table
+from .alignment.sampling import Sequences
+from .compute import Workers
+from .hierarchy.realignment.editing import FLANK
 from .hierarchy.sisters import kept_columns
 from .hierarchy.spatial import Cluster, clustering, residue_distances
 from .hierarchy.tree import Indices
@@ -25,7 +28,8 @@ class Level(NamedTuple):
     node
         In the hierarchy.
     residues
-        The first residue at each resolved pattern column, best first.
+        The first residue at each resolved pattern column, best first. Those in the
+        root's columns come before those of `inserted`.
     matches
         Whether each of them is of a type that the pattern allows.
     support
@@ -34,6 +38,8 @@ class Level(NamedTuple):
         How tightly they lie together.
     kept
         The residues that the node keeps where its sisters have changed them.
+    inserted
+        Those of `residues` that lie in columns which the root lacks.
     """
 
     node: int
@@ -42,6 +48,7 @@ class Level(NamedTuple):
     support: tuple[float, ...]
     cluster: Cluster
     kept: tuple[int, ...]
+    inserted: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,8 +82,55 @@ class Member:
         own = int(subgroups.node_of_rows()[protein.row]) if subgroups.given else 0
         if own > 0 and protein.identity >= COPY_IDENTITY and not protein.by_profile:
             return own
+        return hierarchy.place(self.codes) if len(hierarchy) else -1
+
+    @property
+    def codes(self) -> Codes:
+        """The structure's sequence as a row of the hierarchy's columns."""
         row = np.where(self.residues < 0, GAP, self.structure.codes[self.residues])
-        return hierarchy.place(row.astype(np.uint8)) if len(hierarchy) else -1
+        return row.astype(np.uint8)
+
+    @cached_property
+    def thread(self) -> Indices:
+        """One copy's `residues` in the columns' order, with those inserted among them.
+
+        The order is not the structure's if the protein is cleaved or permuted.
+        """
+        placed, chains = self.residues[self.residues >= 0], self.structure.chain_of
+        stops = np.flatnonzero((self.places >= 0) | (np.diff(chains, prepend=-1) != 0))
+        stops = np.append(stops, len(chains))
+        ends = stops[stops.searchsorted(placed, "right")]
+        ends[-1] = min(ends[-1], placed[-1] + 1 + FLANK)
+        start = stops[max(stops.searchsorted(placed[0]) - 1, 0)]
+        lead = np.arange(max(start, placed[0] - FLANK), placed[0])
+        lead = lead[(chains[lead] == chains[placed[0]]) & (self.places[lead] < 0)]
+        return np.concatenate([lead, *map(np.arange, placed, ends)])
+
+    def inserted(self, node: int) -> Indices:
+        """Return the residue, or -1, at each column of a node's `Layer.pattern`."""
+        if node not in self._inserted:
+            self._inserted[node] = self._aligned(node)
+        return self._inserted[node]
+
+    @cached_property
+    def _inserted(self) -> dict[int, Indices]:
+        return {}
+
+    def _aligned(self, node: int) -> Indices:
+        subgroups, thread = self.subgroups, self.thread
+        columns = subgroups.realignment.layers[node].pattern.columns
+        # Another subgroup's profile would pull in the neighbours of what is not there.
+        free = (self.places[thread] < 0) | (
+            node in subgroups.hierarchy.lineage(self.node)
+        )
+        if not len(columns) or not free.any():
+            return np.full(len(columns), -1)
+        with Workers(1) as workers:
+            sequence = Sequences.of([self.structure.codes[thread]])
+            path, _ = subgroups.hmm.aligned(sequence, node, workers)
+        residues = np.full(path.width + 1, -1)
+        residues[path.columns[free]] = thread[free]
+        return residues[columns]
 
     @property
     def row(self) -> int:
@@ -99,17 +153,24 @@ class Member:
     def level(self, node: int) -> Level:
         """Put a node's pattern on the structure."""
         pattern = self.subgroups.hierarchy.patterns[node]
-        places = np.flatnonzero(self.residues[pattern.columns] >= 0)
-        residues, allowed = self.residues[pattern.columns[places]], pattern.residues
+        own, inserted = (
+            self.subgroups.realignment.layers[node].pattern,
+            self.inserted(node),
+        )
+        residues = np.append(self.residues[pattern.columns], inserted)
+        places = np.flatnonzero(residues >= 0)
+        places = places[np.sort(np.unique(residues[places], return_index=True)[1])]
+        residues, allowed = residues[places], pattern.residues + own.residues
         kept = self.residues[kept_columns(self.subgroups.hierarchy, node).columns]
         letters = decode(self.structure.codes[residues])
         return Level(
             node,
             tuple(residues.tolist()),
-            tuple(own in allowed[n] for own, n in zip(letters, places, strict=True)),
-            tuple(pattern.support[places].tolist()),
+            tuple(aa in allowed[n] for aa, n in zip(letters, places, strict=True)),
+            tuple(np.append(pattern.support, own.support)[places].tolist()),
             clustering(self._distances, pattern.columns),
             tuple(kept[kept >= 0].tolist()),
+            tuple(residues[places >= len(pattern.columns)].tolist()),
         )
 
     def marked(self, node: int) -> Indices:
@@ -119,7 +180,16 @@ class Member:
             *hierarchy.patterns[node].columns,
             *kept_columns(hierarchy, node).columns,
         ]
-        return np.flatnonzero(np.isin(self.places, columns))
+        marked, inserted = np.isin(self.places, columns), self.inserted(node)
+        if (inserted >= 0).any():
+            # Copies have no columns here to match by, but they are numbered alike.
+            chains, residues = self.structure.chain_of, self.structure.residues
+            copies = np.isin(chains, chains[self.places >= 0])
+            copies &= ~np.isin(chains, chains[self.thread]) | (self.places < 0)
+            wanted = {(residues[n].resi, residues[n].resn) for n in inserted if n >= 0}
+            marked |= copies & [(own.resi, own.resn) in wanted for own in residues]
+            marked[inserted[inserted >= 0]] = True
+        return np.flatnonzero(marked)
 
     def levels(self, node: int) -> list[Level]:
         """Return the levels from the root down to a node."""

@@ -1,19 +1,28 @@
 """The hierarchy of one alignment, with what explains it: names, phyla and rows."""
 
 from dataclasses import dataclass, fields
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
 from .alignment.alphabet import GAP, Codes
 from .alignment.model import Alignment
+from .alignment.sampling import Paths
 from .compute import Workers
+from .errors import InputError
 from .hierarchy import Hierarchy, Settings, find_hierarchy, hierarchy_of_groups
 from .hierarchy.covariation import Covariation, split_covariation
 from .hierarchy.display import ContrastAlignment, contrast_alignments
 from .hierarchy.groups import read_groups
 from .hierarchy.names import node_names
 from .hierarchy.phyla import PhylumCheck, check_phyla, phyla_of_headers, read_phyla
+from .hierarchy.realignment import (
+    HierarchicalAlignment,
+    HierarchicalHmm,
+    align_hierarchy,
+)
+from .hierarchy.realignment.editing import input_paths
 from .hierarchy.tree import REJECTED, Indices
 from .options import Options
 from .progress import Progress
@@ -41,6 +50,8 @@ class Subgroups:
         Whether the groups are the user's own.
     notes
         What the user's tables lacked, as sentences.
+    realignment
+        Each node's own columns, and its pattern in those that the root lacks.
     """
 
     alignment: Alignment
@@ -53,15 +64,46 @@ class Subgroups:
     phylum_check: PhylumCheck | None
     given: bool
     notes: tuple[str, ...]
+    realignment: HierarchicalAlignment
+
+    @cached_property
+    def hmm(self) -> HierarchicalHmm:
+        """A profile for each node. It follows from the fields, so is not saved."""
+        return HierarchicalHmm(self.hierarchy, self.realignment)
 
     def codes(self) -> Codes:
         """Return the residues that the hierarchy was made from."""
         return self.alignment.codes[np.ix_(self.rows, self.columns)]
 
+    def paths(self, rows: Indices, node: int, workers: Workers) -> Paths:
+        """Return whole rows of the file in a node's own columns."""
+        paths = input_paths(self.alignment, rows, self.columns)
+        return self.hmm.adopted(paths, node, workers)
+
+    def column_names(self, node: int) -> list[str]:
+        """Name a node's columns: ``171``, or ``171+2`` for the second one after it."""
+        anchors, steps = self.realignment.anchors(node)
+        numbers = self.numbers_of(anchors).tolist()
+        return [
+            f"{number}+{step}" if step else str(number)
+            for number, step in zip(numbers, steps.tolist(), strict=True)
+        ]
+
+    def numbers_of(self, columns: Indices) -> Indices:
+        """Return the `numbers` of the root's columns; -1 is the one before them."""
+        return np.append(self.numbers, self.numbers[0] - 1)[columns]
+
     def title(self, node: int) -> str:
         """Return what to call a node: its number, and its name if it has one."""
         name = self.names[node] or ("whole family" if node == 0 else "")
         return f"node {node} ({name})" if name else f"node {node}"
+
+    def require_nodes(self) -> None:
+        """Refuse a hierarchy that has rejected every row."""
+        if not len(self.hierarchy):
+            raise InputError(
+                "The alignment has no hierarchy; give one of a single family."
+            )
 
     def differ(self) -> bool:
         """Return whether any column tells the top subgroups apart."""
@@ -122,6 +164,16 @@ def find_subgroups(
         hierarchy = find_hierarchy(codes, settings, workers, progress)
         names = node_names(hierarchy, [alignment.headers[row] for row in rows])
     check = check_phyla(hierarchy, codes, phyla)
+    realignment = align_hierarchy(
+        hierarchy,
+        alignment,
+        rows,
+        columns,
+        settings,
+        options.realign,
+        workers,
+        progress,
+    )
     return Subgroups(
         alignment,
         rows,
@@ -133,6 +185,7 @@ def find_subgroups(
         check,
         bool(options.groups),
         tuple(notes),
+        realignment,
     )
 
 

@@ -6,7 +6,6 @@ from pathlib import Path
 import numpy as np
 
 from ..alignment.file import AlignmentFile
-from ..alignment.writing import a3m_records
 from ..hierarchy import Pattern
 from ..hierarchy.newick import newick
 from ..hierarchy.sisters import kept_columns
@@ -16,6 +15,8 @@ from ..options import HIERARCHY_OPTIONS, Options
 from ..subgroups import Subgroups
 from .contrast import contrast_page
 from .folder import staging, write_files
+from .hmmer import hmm_text
+from .subgroup_alignments import subgroup_alignments, template_rows
 from .tsv import Row, to_tsv
 
 
@@ -66,10 +67,11 @@ def subgroup_files(
     yield "tree.nwk", newick(hierarchy.parents, labels).rstrip() + "\n"
     node, row = (member.node, member.row) if member else (nodes[0], 0)
     yield "contrast.html", contrast_page(subgroups, max(node, 0), row, member)
-    records = a3m_records(alignment) if len(hierarchy) > 1 else []
-    for node in range(1, len(hierarchy)):
-        rows = subgroups.rows[hierarchy.members(node)]
-        yield f"subgroups/node{node}.a3m", "".join(records[row] for row in rows)
+    yield "profiles.hmm", hmm_text(subgroups)
+    if len(hierarchy) > 1:
+        yield "templates.tsv", to_tsv(template_rows(subgroups))
+        for node, text in subgroup_alignments(subgroups):
+            yield f"subgroups/node{node}.a3m", text
 
 
 def node_rows(subgroups: Subgroups, member: Member | None) -> list[Row]:
@@ -87,6 +89,8 @@ def node_rows(subgroups: Subgroups, member: Member | None) -> list[Row]:
             "kept": _pattern_cell(subgroups, kept_columns(hierarchy, node)),
             "name": subgroups.names[node],
             "phyla": int(check.phyla[node]) if check else None,
+            "gained": len(subgroups.realignment.gained(node)),
+            "inserted": _inserted_cell(subgroups, node),
         }
         if member:
             row["in_lineage"] = int(node in lineage)
@@ -96,20 +100,35 @@ def node_rows(subgroups: Subgroups, member: Member | None) -> list[Row]:
 
 
 def pattern_rows(subgroups: Subgroups, member: Member | None) -> list[Row]:
-    """Return a row for each column of each node's pattern, and each that it keeps."""
+    """Return a row for each column of each node's pattern, and each that it keeps.
+
+    A column that the root lacks has the role ``inserted``. Its ``column`` is then the
+    root's last before it, and ``insertion`` counts on from there.
+    """
     hierarchy, check, rows = subgroups.hierarchy, subgroups.phylum_check, []
     for node, pattern in enumerate(hierarchy.patterns):
         crossing = check.cross_phylum[node].astype(int).tolist() if check else None
         for role, found, across in (
             ("pattern", pattern, crossing),
             ("kept", kept_columns(hierarchy, node), None),
+            ("inserted", subgroups.realignment.layers[node].pattern, None),
         ):
+            columns, steps = found.columns, np.zeros_like(found.columns)
+            if role == "inserted":
+                anchors, steps = subgroups.realignment.anchors(node)
+                columns, steps = anchors[columns], steps[columns]
+            cells: list[Row] = [{}] * len(columns)
+            if member:
+                own = role == "inserted"
+                residues = member.inserted(node) if own else member.residues[columns]
+                cells = [_residue_cells(member, residue) for residue in residues]
             rows += [
                 {
                     "node": node,
                     "role": role,
-                    "column": int(subgroups.numbers[column]),
-                    **(_residue_cells(member, column) if member else {}),
+                    "column": column,
+                    "insertion": int(steps[n]) or None,
+                    **cells[n],
                     "residues": found.residues[n],
                     "score": float(found.scores[n]),
                     "support": float(found.support[n]),
@@ -117,13 +136,12 @@ def pattern_rows(subgroups: Subgroups, member: Member | None) -> list[Row]:
                     "background": float(found.background[n]),
                     "cross_phylum": across[n] if across else None,
                 }
-                for n, column in enumerate(found.columns)
+                for n, column in enumerate(subgroups.numbers_of(columns).tolist())
             ]
     return rows
 
 
-def _residue_cells(member: Member, column: int) -> Row:
-    number = member.residues[column]
+def _residue_cells(member: Member, number: int) -> Row:
     residue = member.structure.residues[number]
     keys = ("chain", "resi", "resn")
     return {key: getattr(residue, key) if number >= 0 else None for key in keys}
@@ -132,6 +150,13 @@ def _residue_cells(member: Member, column: int) -> Row:
 def _pattern_cell(subgroups: Subgroups, pattern: Pattern) -> str:
     columns = zip(subgroups.numbers[pattern.columns], pattern.residues, strict=True)
     return " ".join(f"{column}:{letters}" for column, letters in columns)
+
+
+def _inserted_cell(subgroups: Subgroups, node: int) -> str:
+    pattern = subgroups.realignment.layers[node].pattern
+    names = subgroups.column_names(node)
+    columns = zip(pattern.columns, pattern.residues, strict=True)
+    return " ".join(f"{names[column]}:{letters}" for column, letters in columns)
 
 
 def subgroup_record(subgroups: Subgroups, member: Member | None) -> Row:

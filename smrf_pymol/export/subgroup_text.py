@@ -2,12 +2,15 @@
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
+from ..hierarchy import Pattern
 from ..lineage import Level, Member
 from ..subgroups import Subgroups
 from ..words import counted
 
 _SHOWN = 5
+_INSERTED_SHOWN = 3
 
 
 def overview(subgroups: Subgroups) -> str:
@@ -51,6 +54,7 @@ def tree(subgroups: Subgroups, member: Member | None) -> list[str]:
         lines.append(
             f"{'*' if node in marked else ' '} {'|  ' * depth}{subgroups.title(node)}: "
             f"{', '.join(facts)}; {_pattern(subgroups, node, member)}"
+            + _insertions(subgroups, node, member)
         )
     key = ["* marks the lineage"] * bool(marked)
     key.append("patterns are by " + ("residue number" if member else "column"))
@@ -71,10 +75,16 @@ def levels(member: Member, shown: Sequence[Level]) -> list[str]:
                 level.residues, level.matches, level.support, strict=True
             )
         ]
+        shared = len(labels) - len(level.inserted)
         lines.append(
-            f"{member.subgroups.title(level.node)}: {' '.join(labels) or 'no residues'}"
+            f"{member.subgroups.title(level.node)}: "
+            f"{' '.join(labels[:shared]) or 'no residues'}"
             f"; 3D clustering p = {level.cluster.p:.1g}"
         )
+        if level.inserted:
+            lines.append(
+                f"    in the subgroup's insertions: {' '.join(labels[shared:])}"
+            )
         if level.kept:
             kept = " ".join(map(member.label, level.kept))
             lines.append(f"    kept here, but changed in sister subgroups: {kept}")
@@ -82,13 +92,35 @@ def levels(member: Member, shown: Sequence[Level]) -> list[str]:
 
 
 def _pattern(subgroups: Subgroups, node: int, member: Member | None) -> str:
-    pattern, words = subgroups.hierarchy.patterns[node], []
-    for column, letters in zip(pattern.columns, pattern.residues, strict=True):
+    pattern = subgroups.hierarchy.patterns[node]
+    places = (member.residues if member else subgroups.numbers)[pattern.columns]
+    return " ".join(_words(pattern, places.tolist(), member)[:_SHOWN]) or "no pattern"
+
+
+def _insertions(subgroups: Subgroups, node: int, member: Member | None) -> str:
+    """Return the end of a node's line: its new columns, and their best pattern."""
+    pattern = subgroups.realignment.layers[node].pattern
+    if member:
+        places = member.inserted(node).tolist()
+    else:
+        names = subgroups.column_names(node)
+        places = [names[column] for column in pattern.columns]
+    words = " ".join(_words(pattern, places, member)[:_INSERTED_SHOWN])
+    gained = len(subgroups.realignment.gained(node))
+    facts = [f"gains {counted(gained, 'column')}"] * bool(gained)
+    facts += [f"in insertions {words}"] * bool(words)
+    return "".join(f"; {fact}" for fact in facts)
+
+
+def _words(pattern: Pattern, places: list[Any], member: Member | None) -> list[str]:
+    """Spell a pattern, given its columns' names, or with a `member` their residues."""
+    words = []
+    for place, letters in zip(places, pattern.residues, strict=True):
         shown = letters if len(letters) == 1 else f"[{letters}]"
         if member is None:
-            words.append(f"{shown}{subgroups.numbers[column]}")
-        elif (residue := member.residues[column]) >= 0:
+            words.append(f"{shown}{place}")
+        elif place >= 0:
             words.append(
-                member.prefix(residue) + shown + member.structure.residues[residue].resi
+                member.prefix(place) + shown + member.structure.residues[place].resi
             )
-    return " ".join(words[:_SHOWN]) or "no pattern"
+    return words

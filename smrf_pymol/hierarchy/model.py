@@ -123,15 +123,22 @@ class Hierarchy:
         end = subtree_ends(self.parents)[node]
         return np.flatnonzero((self.nodes >= node) & (self.nodes < end))
 
-    def probabilities(self, row: Codes) -> Table:
-        """Return the probability that an aligned row lies in each subtree.
+    def probabilities(self, codes: Codes) -> Table:
+        """Return the probability that an aligned row, or each, lies in each subtree.
 
         Columns count as independent, so the values are overconfident.
         """
-        shares = softmax(np.append(self.profiles.scores(row), 0.0))
-        return subtree_sums(self.parents, shares[:-1])
+        scores = self.profiles.scores(codes).T
+        shares = softmax(np.insert(scores, 0, 0.0, axis=0), axis=0)
+        return subtree_sums(self.parents, shares[1:]).T
 
     def place(self, row: Codes) -> int:
         """Return the deepest node that is 90% sure to hold an aligned row, or -1."""
-        sure = np.flatnonzero(self.probabilities(row) >= _CERTAIN)
-        return int(sure[-1]) if len(sure) else REJECTED
+        return int(deepest_sure(self.probabilities(row)))
+
+
+def deepest_sure(probabilities: Table) -> Indices:
+    """Return the last node, or -1, whose subtree is 90% sure; for one row or each."""
+    nodes = np.arange(probabilities.shape[-1])
+    sure = np.where(probabilities >= _CERTAIN, nodes, REJECTED)
+    return sure.max(axis=-1, initial=REJECTED)

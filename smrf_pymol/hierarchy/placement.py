@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from ..alignment.alphabet import GAP, UNKNOWN, Codes
 from ..alignment.columns import Table
@@ -52,13 +53,18 @@ class Profiles:
         priors = np.log(shares * (1 - _REJECT_PRIOR) / _REJECT_PRIOR)
         return cls(odds, priors.astype(np.float32))
 
-    def scores(self, row: Codes) -> Table:
-        """Return the log odds of each node for one row."""
-        if row.shape != self.odds.shape[:1] or row.max() > UNKNOWN:
-            raise ValueError(f"A row must hold the codes of {len(self.odds)} columns.")
-        scores = np.empty(self.odds.shape[2], np.float32)
-        _score(row.astype(np.uint8), self.odds, self.priors, scores)
-        return scores[: len(self.priors)].astype(np.float64)
+    def scores(self, codes: Codes) -> Table:
+        """Return the log odds of each node for one row, or for each of several."""
+        width = len(self.odds)
+        if codes.shape[-1:] != (width,) or codes.max(initial=0) > UNKNOWN:
+            raise ValueError(f"A row must hold the codes of {width} columns.")
+        table = self.odds.reshape(width * (UNKNOWN + 1), -1)
+        cells = (codes + (UNKNOWN + 1) * np.arange(width)).ravel()
+        starts = np.arange(0, len(cells) + 1, width)
+        ones = np.ones(len(cells), np.float32)
+        rows = csr_array((ones, cells, starts), (len(starts) - 1, len(table)))
+        scores = (rows @ table)[:, : len(self.priors)] + self.priors.astype(np.float64)
+        return scores.reshape(*codes.shape[:-1], len(self.priors))
 
     def draw(
         self,

@@ -32,7 +32,7 @@ def paint_lineage(record: Record, member: Member, node: int) -> list[Level]:
         keys = _keys(member, level.node)
         colours |= dict.fromkeys(keys, colour)
         sticks |= keys
-        labelled += level.residues[:_LABELLED] + level.kept[:1]
+        labelled += level.residues[:_LABELLED] + level.kept[:1] + level.inserted[:1]
         size = member.subgroups.hierarchy.sizes[level.node]
         title = member.subgroups.title(level.node).replace("n", "N", 1)
         legend.append((f"{title}: {size:,} rows", [colour]))

@@ -4,7 +4,9 @@ from ..compute import Workers
 from ..errors import InputError
 from ..lineage import Member
 from ..options import Options, number, unquote
+from ..result import Analysis
 from ..structure.matching import choose_alignment
+from ..structure.model import Structure
 from ..subgroups import Subgroups
 from . import Cmd
 from .atoms import read_structure
@@ -34,8 +36,12 @@ def find_member(cmd: Cmd, obj: str, family: str) -> tuple[Record | None, Member]
             f"hierarchy to use, as in: family={analysed[0].object()}"
         )
     analysis = Record.find(cmd, family).analysis()
+    return None, as_member(analysis, read_structure(cmd, obj, Options.state))
+
+
+def as_member(analysis: Analysis, structure: Structure) -> Member:
+    """Match another structure to an analysis's family, or refuse a stranger."""
     subgroups = analysis.family().subgroups
-    structure = read_structure(cmd, obj, Options.state)
     try:
         with Workers() as workers:
             _, match = choose_alignment(structure, [subgroups.alignment], None, workers)
@@ -43,15 +49,16 @@ def find_member(cmd: Cmd, obj: str, family: str) -> tuple[Record | None, Member]
         raise InputError(f"{analysis.source.name}: {error}") from None
     member = Member(subgroups, structure, match)
     if member.residues.max() < 0:
-        raise InputError(f"{obj} lacks the part of the family that was analysed.")
-    return None, member
+        raise InputError(
+            f"{structure.name} lacks the part of the family that was analysed."
+        )
+    return member
 
 
 def find_node(member: Member, given: object) -> int:
     """Return the node that a user named or numbered; by default the object's own."""
     subgroups: Subgroups = member.subgroups
-    if not len(subgroups.hierarchy):
-        raise InputError("The alignment has no hierarchy; give one of a single family.")
+    subgroups.require_nodes()
     if given is None:
         return max(member.node, 0)
     text = unquote(given).lower()

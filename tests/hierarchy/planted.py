@@ -6,8 +6,12 @@ import numpy as np
 
 from smrf_pymol.alignment.alphabet import GAP
 from smrf_pymol.alignment.columns import BACKGROUND
+from smrf_pymol.alignment.file import AlignmentFile
+from smrf_pymol.alignment.model import Alignment, Insertions
+from smrf_pymol.analysis import analyze_family
 from smrf_pymol.hierarchy.consensus import Grouping, overlaps
 from smrf_pymol.hierarchy.tree import subtree_ends, subtree_sums
+from smrf_pymol.options import Options
 
 
 class Planted(NamedTuple):
@@ -97,3 +101,47 @@ def subtree_f1(found, labels, least):
     table = subtree_sums(found.parents, table[:-1])
     f1 = 2 * table / (table.sum(axis=1)[:, None] + sizes)
     return f1.max(axis=0)[sizes >= least].mean()
+
+
+def with_insertions(codes, insertions, seed=0, noise=0.0):
+    """Return the alignment of `codes` with residues inserted before some columns.
+
+    `insertions` holds (row, column, residues). Each row also gets a stray insertion,
+    and a gap, each with the probability `noise`.
+    """
+    random, codes = np.random.default_rng(seed), codes.copy()
+    rows, width = codes.shape
+    insertions = list(insertions)
+    for row in np.flatnonzero(random.random(rows) < noise):
+        residues = random.choice(GAP, random.integers(1, 6), p=BACKGROUND)
+        insertions.append((row, random.integers(1, width), residues))
+    for row in np.flatnonzero(random.random(rows) < noise):
+        codes[row, random.integers(width) :][: random.integers(1, 5)] = GAP
+    insertions.sort(key=lambda insertion: insertion[:2])
+    cells = [(row, column, code) for row, column, run in insertions for code in run]
+    owners, columns, residues = np.array(cells, int).reshape(-1, 3).T
+    inserted = Insertions(
+        owners.searchsorted(np.arange(rows + 1)),
+        columns.astype(np.int32),
+        residues.astype(np.uint8),
+    )
+    return Alignment(codes, [f"s{n}" for n in range(rows)], inserted, (width,), "a3m")
+
+
+def family_with_loops(truth, random):
+    """Give every third node an insertion of its own, and all rows stray indels."""
+    insertions, ends = [], subtree_ends(truth.parents)
+    for node in range(1, len(ends), 3):
+        rows = np.flatnonzero((truth.nodes >= node) & (truth.nodes < ends[node]))
+        loop = random.integers(GAP, size=6)
+        column = random.integers(10, truth.codes.shape[1] - 10)
+        runs = np.where(
+            random.random((len(rows), 6)) < 0.85, loop, random_rows(len(rows), 6, node)
+        )
+        insertions += [(row, column, run) for row, run in zip(rows, runs, strict=True)]
+    return with_insertions(truth.codes, insertions, noise=0.5)
+
+
+def subgroups_of(alignment, **options):
+    file = AlignmentFile("planted", "", (alignment,))
+    return analyze_family(file, Options(**options))
