@@ -15,10 +15,10 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core.cgutils import make_anonymous_struct
-from numba.extending import intrinsic, models, register_model
+from numba.extending import intrinsic, models, register_jitable, register_model
 from numpy.typing import NDArray
 
-from ..compute import inner, kernel
+from ..compute import inner
 
 #: The 21 states, padded to whole vectors.
 WIDTH = 24
@@ -167,7 +167,7 @@ subtract = _lane_by_lane("fsub")
 multiply = _lane_by_lane("fmul")
 
 
-@kernel
+@register_jitable
 def aligned_rows(rows: int) -> NDArray[np.float32]:
     """Return zeros for `rows` rows of `STRIDE`, starting on a cache line."""
     array = np.zeros(rows * STRIDE + _CACHE_LINE, np.float32)

@@ -40,7 +40,8 @@ def run_analysis(
 
     with following(cmd, structure) as present_name:
         console.progress(f"Reading {path.name}", 0)
-        family = AlignmentFile.read(path)
+        chains = [structure.codes[chain] for chain in structure.chains]
+        family = AlignmentFile.read(path, options, console.progress, chains)
         found = analyze(structure, family, options, console.progress, draw_field)
         analysis = as_now(found)
     if early and early[0].object():
