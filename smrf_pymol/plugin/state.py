@@ -9,7 +9,7 @@ command first needs them.
 """
 
 import base64
-import uuid
+import os
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from copy import deepcopy
@@ -227,7 +227,7 @@ def _pack_results(session: dict[str, Any], _self: Cmd) -> None:
 
 
 def _new_anchor() -> str:
-    return f"_smrf_{uuid.uuid4().hex[:12]}"
+    return f"_smrf_{os.urandom(6).hex()}"
 
 
 def _object_of(cmd: Cmd, anchor: str) -> str | None:

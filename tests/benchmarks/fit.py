@@ -1,10 +1,11 @@
-"""Time the whole warm ``smrf`` call beside PMRF's ``build``, on the same edges.
+"""Time the whole warm ``smrf`` call beside PMRF and GREMLIN_CPP, on the same edges.
 
-    python tests/benchmarks/fit.py [--pmrf PATH] [ENTRY ...]
+    python tests/benchmarks/fit.py [--pmrf PATH] [--gremlin PATH] [ENTRY ...]
 
 An entry is a folder of the data sets, such as ``large/1aqlA_pfam``. Our time covers
-reading the compressed file, matching, weights, the fit, all scores and drawing. PMRF
-gets a plain file that is already cut to the query's columns, and the list of edges.
+reading the compressed file, matching, weights, the fit, all scores and drawing. A peer
+gets a plain file that is already cut to the query's columns, the list of edges, and
+all cores. Our calls alternate with its runs, as the machine's pace drifts.
 """
 
 import argparse
@@ -12,7 +13,8 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
+import timeit
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -36,48 +38,54 @@ ENTRIES = [
 ]
 
 
-def median_seconds(call, repeats):
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        call()
-        times.append(time.perf_counter() - start)
-    return statistics.median(times)
+#: Each peer's arguments, and the number of its first column.
+PEERS = {
+    "pmrf": ("build in.afa --edge in.edge -o out", 1),
+    "gremlin": ("-i in.afa -pair_i in.edge -gap_cutoff 1.1 -o out", 0),
+}
 
 
-def time_pmrf(program, alignment, analysis):
-    codes = read_alignments(alignment)[0].codes[:, analysis.match.columns]
+def seconds(call, repeats):
+    return timeit.repeat(call, "gc.enable()", number=1, repeat=repeats)
+
+
+def time_peer(name, program, codes, edges):
+    arguments, first = PEERS[name]
     with tempfile.TemporaryDirectory() as folder:
         write_fasta(Path(folder, "in.afa"), map(decode, codes))
-        np.savetxt(Path(folder, "in.edge"), analysis.contacts.edges + 1, "%d")
-        command = [program, "build", "in.afa", "--edge", "in.edge", "-o", "out.mrf"]
-        return median_seconds(
-            lambda: subprocess.run(
-                command, cwd=folder, check=True, capture_output=True
-            ),
-            3 if codes.size < 500_000 else 1,
-        )
+        np.savetxt(Path(folder, "in.edge"), edges + first, "%d")
+        command = [program.resolve(), *arguments.split()]
+        run = partial(subprocess.run, cwd=folder, check=True, capture_output=True)
+        return seconds(lambda: run(command), 1)
 
 
-def measure(entry, pmrf):
+def measure(entry, programs):
     structure, alignment = entry_files(DATA / entry)
     cmd.reinitialize()
     cmd.load(str(structure), "model1")
-    analysis = smrf("model1", alignment, hierarchy=0)
-    ours = median_seconds(lambda: smrf("model1", alignment, hierarchy=0), 5)
+    call = partial(smrf, "model1", alignment, hierarchy=0)
+    analysis = call()
+    codes = read_alignments(alignment)[0].codes[:, analysis.match.columns]
+    ours, theirs = seconds(call, 3), {name: [] for name in programs}
+    for _ in range(5 if codes.size < 500_000 else 1):
+        for name, program in programs.items():
+            theirs[name] += time_peer(name, program, codes, analysis.contacts.edges)
+            ours += seconds(call, 3)
+    own, *peers = map(statistics.median, (ours, *theirs.values()))
     size = f"{analysis.source.rows:,} x {analysis.field.graph.nodes}"
-    cells = [entry, size, analysis.field.evaluations, f"{ours:.2f}"]
-    if pmrf:
-        theirs = time_pmrf(pmrf.resolve(), alignment, analysis)
-        cells += [f"{theirs:.1f}", f"{theirs / ours:.1f}"]
+    cells = [entry, size, analysis.field.evaluations, f"{own:.2f}"]
+    if peers:
+        cells += [*(f"{peer:.1f}" for peer in peers), f"{min(peers) / own:.1f}"]
     return cells
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pmrf", type=Path, help="the program of PMRF 0.4.1")
+    parser.add_argument("--gremlin", type=Path, help="GREMLIN_CPP, built with OpenMP")
     parser.add_argument("entries", nargs="*", default=ENTRIES)
     given = parser.parse_args()
-    print("entry", "size", "evaluations", "smrf s", "PMRF s", "ratio", sep="\t")
+    found = {name: path for name in PEERS if (path := getattr(given, name))}
+    print("entry", "size", "evaluations", "smrf", *found, "ratio", sep="\t")
     for name in given.entries:
-        print(*measure(name, given.pmrf), sep="\t", flush=True)
+        print(*measure(name, found), sep="\t", flush=True)
