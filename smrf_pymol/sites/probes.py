@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..alignment.columns import Table
-from ..compute import inner, kernel
+from ..compute import kernel
 from ..structure.contacts import Integers
 from ..structure.model import Points
 from .body import Body
@@ -82,7 +82,7 @@ def find_probes(body: Body) -> Probes:
     )
 
 
-@inner
+@kernel
 def _visit(
     places: Points,
     radii: Table,
