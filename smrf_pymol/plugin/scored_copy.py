@@ -45,7 +45,9 @@ def scored_structure(record: Record, score: str, format: str, path: Path) -> str
         return 0, mean
 
     copy = f"_smrf_{uuid.uuid4().hex[:12]}"
+    cmd.feedback("push")
     try:
+        cmd.feedback("disable", "executive", "actions")
         cmd.copy(copy, record.object(), zoom=0)
         cmd.disable(copy)
         cmd.alter(
@@ -57,6 +59,7 @@ def scored_structure(record: Record, score: str, format: str, path: Path) -> str
         text = str(cmd.get_str(format, copy, state))
     finally:
         cmd.delete(copy)
+        cmd.feedback("pop")
 
     remarks = [
         CREDIT,
