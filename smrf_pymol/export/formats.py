@@ -53,6 +53,7 @@ FORMATS = {
             "Newick tree of subgroups",
             family=True,
         ),
+        Format("hmm", (".hmm",), "HMMER3 profile of each subgroup", family=True),
     )
 }
 

@@ -7,6 +7,7 @@ import numpy as np
 from ..errors import InputError
 from ..export import peer_lists, stored, viewers
 from ..export.arrays import ARRAYS_MARK, model_arrays
+from ..export.hmmer import HMM_MARK, hmm_text
 from ..export.marks import MARK
 from ..export.script import redrawing_script
 from ..result import Analysis
@@ -14,6 +15,9 @@ from ..scales import SCALES
 from .redrawing import read_picture
 from .scored_copy import scored_structure
 from .state import Record
+
+#: With the punctuation around it, since a user's script may hold the bare words.
+_HMM_MARK = f"; {HMM_MARK}\n"
 
 
 def file_content(
@@ -35,6 +39,8 @@ def file_content(
             return viewers.jalview_annotations(analysis, _scores(analysis, score)), MARK
         case "newick":
             return viewers.newick_tree(analysis.family().subgroups), MARK
+        case "hmm":
+            return hmm_text(analysis.family().subgroups), _HMM_MARK
         case "evcouplings":
             return peer_lists.coupling_table(analysis), peer_lists.COUPLINGS_MARK
         case "pmrf_positions":

@@ -38,6 +38,7 @@ def test_each_format_replaces_its_own_file_and_no_other(
         gzip.decompress(EXAMPLE_STRUCTURE.read_bytes()),
         family.read_bytes(),
         b"import smrf_pymol\nsmrf 3tgi, family.a3m\n",
+        b"from smrf_pymol import smrf\n",
         b"1\t2\n1\t3\n",
         b" Pos      Score    Z-score\n---- ---------- ----------\n",
         b"",

@@ -99,17 +99,26 @@ def test_a_complex_gets_its_chains_and_warnings(trypsin, tmp_path, report):
 
 def test_a_large_tree_starts_from_the_lineage(trypsin, family, tmp_path, report):
     clades = (
-        f"(({','.join(f'row{8 * n + k}' for k in range(1, 5))})a{n},"
-        f"({','.join(f'row{8 * n + k}' for k in range(5, 9))})b{n})top{n}"
-        for n in range(46)
+        f"((row{4 * n + 1},row{4 * n + 2})a{n},(row{4 * n + 3},row{4 * n + 4})b{n})c{n}"
+        for n in range(70)
     )
     (tmp_path / "tree.nwk").write_text(f"({','.join(clades)});")
     smrf("3tgi", family, groups=tmp_path / "tree.nwk", min_size=1, _self=trypsin)
     words = report().sections["subgroups"]
-    near = " ".join(words[: words.index("The whole tree of 139 nodes")])
+    near = " ".join(words[: words.index("The whole tree of 211 nodes")])
     assert "(b0)" in near
     assert "(b1)" not in near
-    assert "(b45)" in " ".join(words)
+    assert "(b69)" in " ".join(words)
+
+
+@pytest.mark.parametrize("changed", [0.02, 0.97])
+def test_a_peptide_with_hardly_a_family(trypsin, tmp_path, report, changed):
+    trypsin.remove("not (chain E and resi 40-64)")
+    rows = relatives(sequence_of(trypsin, "all"), 5, changed=changed)
+    smrf("3tgi", write_fasta(tmp_path / "few.a3m", rows), _self=trypsin)
+    words = report().sections
+    assert "effective sequences for the" in " ".join(words["top"])
+    assert not any(word == "nan" for section in words.values() for word in section)
 
 
 def test_names_stay_text(hostile, hostile_names, report, tmp_path):

@@ -63,8 +63,12 @@ def _title(member: Member, node: int) -> str:
 
 def _level(member: Member, level: Level) -> Html:
     pairs = zip(level.residues, level.matches, strict=True)
-    own = [member.label(residue) for residue, matches in pairs if matches]
+    own = [member.label(n) for n, fits in pairs if fits and n not in level.inserted]
     words = ", ".join(own[:8]) or "none in this protein"
+    if level.inserted:
+        words += (
+            f". In its insertions: {', '.join(map(member.label, level.inserted[:5]))}"
+        )
     if level.kept:
         kept = ", ".join(map(member.label, level.kept))
         words += f". Changed in its sisters: {kept}"

@@ -92,15 +92,14 @@ def _hierarchy(analysis: Analysis) -> str:
     if analysis.member is None:
         return ""
     options, subgroups = analysis.options, analysis.member.subgroups
+    realigned = " Each was then realigned, with columns of its own." * options.realign
     if subgroups.given:
-        return (
-            " The subgroups were the user's own; their patterns were scored after [2]."
-        )
+        return f" The user's own subgroups got patterns after [2].{realigned}"
     return (
         " Subgroups were found under the model of Bayesian partitioning with pattern "
         f"selection [2], as the consensus of {counted(options.runs, 'run')} of "
         f"smrf_pymol's own search (seed {options.seed}), with at least "
         f"{subgroups.hierarchy.min_size:,} sequences in each, at most "
         f"{counted(options.height, 'level')}, and patterns of {options.least_columns} "
-        f"to {options.most_columns} columns."
+        f"to {options.most_columns} columns.{realigned}"
     )
