@@ -28,4 +28,4 @@ def hostile(trypsin, hostile_names, tmp_path):
         )
     )
     trypsin.alter("chain E", "chain = new", space={"new": '<i>");quit;\\'})
-    return smrf("3tgi", path, groups=table, _self=trypsin)
+    return smrf("3tgi", path, groups=table, realign=0, _self=trypsin)

@@ -32,7 +32,7 @@ def by_residue(analysis, score):
 def test_each_format_replaces_its_own_file_and_no_other(
     trypsin, family, save, tmp_path
 ):
-    smrf("3tgi", family, runs=1, _self=trypsin)
+    smrf("3tgi", family, runs=1, min_size=60, _self=trypsin)
     scene = snapshot(trypsin)
     theirs = [
         gzip.decompress(EXAMPLE_STRUCTURE.read_bytes()),

@@ -11,11 +11,10 @@ import pytest
 from helpers import relatives, sequence_of, snapshot, trypsin_rows, write_fasta
 from pymol import CmdException
 
-from smrf_pymol import smrf
+from smrf_pymol import smrf, smrf_report
 from smrf_pymol.export.page import Html, tag
 from smrf_pymol.export.report.ruler import Ruler
 from smrf_pymol.plugin import report_command
-from smrf_pymol.plugin.report_command import smrf_report
 
 
 class Page(HTMLParser):
@@ -103,7 +102,14 @@ def test_a_large_tree_starts_from_the_lineage(trypsin, family, tmp_path, report)
         for n in range(70)
     )
     (tmp_path / "tree.nwk").write_text(f"({','.join(clades)});")
-    smrf("3tgi", family, groups=tmp_path / "tree.nwk", min_size=1, _self=trypsin)
+    smrf(
+        "3tgi",
+        family,
+        groups=tmp_path / "tree.nwk",
+        min_size=1,
+        realign=0,
+        _self=trypsin,
+    )
     words = report().sections["subgroups"]
     near = " ".join(words[: words.index("The whole tree of 211 nodes")])
     assert "(b0)" in near
