@@ -17,4 +17,4 @@ def __init_plugin__(app: object = None) -> None:
         )
         sys.modules["smrf_pymol"] = module = importlib.util.module_from_spec(spec)
         spec.loader.exec_module(module)
-    importlib.import_module("smrf_pymol.plugin.startup").__init_plugin__(app)
+    importlib.import_module("smrf_pymol.gui.startup").__init_plugin__(app)

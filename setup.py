@@ -8,7 +8,7 @@ AUTOLOAD = "pmg_tk.startup.smrf_pymol_startup"
 
 setup(
     packages=[*find_packages(include=["smrf_pymol*"]), AUTOLOAD],
-    package_dir={AUTOLOAD: "smrf_pymol/plugin/startup"},
+    package_dir={AUTOLOAD: "smrf_pymol/gui/startup"},
     package_data={"smrf_pymol": ["py.typed", "data/*.*", "data/example/*"]},
     include_package_data=False,
 )

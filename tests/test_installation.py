@@ -8,18 +8,13 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pytest
+from driving import needs_window
 
 import smrf_pymol
 from smrf_pymol.dependencies import REQUIREMENTS
 from smrf_pymol.progress import COMPILING
 
 ROOT = Path(__file__).resolve().parents[1]
-
-needs_window = pytest.mark.skipif(
-    not shutil.which("xvfb-run") or not os.environ.get("SMRF_TEST_WINDOW"),
-    reason="set SMRF_TEST_WINDOW=1, with Xvfb and the package installed as '.[gui]'",
-)
 
 
 def run(folder, script, *program, **environment):
@@ -42,7 +37,7 @@ def test_importing_registers_the_commands_with_only_the_standard_library(tmp_pat
 import json, sys
 from pymol import cmd
 before = set(sys.modules)
-import smrf_pymol
+import smrf_pymol.gui.command, smrf_pymol.gui.startup
 added = {name.partition(".")[0] for name in set(sys.modules) - before}
 cmd.fragment("ala", "mine")
 completed = cmd._parser.complete("smrf mi")
@@ -118,16 +113,19 @@ def test_after_pip_the_window_loads_the_plugin_and_its_menu_runs_the_example(tmp
     script = """
 import pymol.gui
 from pymol import cmd
-from pymol.Qt import QtCore
+from pymol.Qt import QtCore, QtWidgets
 
 def click():
-    actions = pymol.gui.get_qtwindow().menudict["PluginQt"].actions()
-    next(action for action in actions if "SMRF" in action.text()).trigger()
+    main = pymol.gui.get_qtwindow()
+    actions = main.menudict["PluginQt"].actions()
+    next(action for action in actions if action.text() == "SMRF").trigger()
+    buttons = main.findChildren(QtWidgets.QPushButton)
+    next(button for button in buttons if button.text() == "Try the example").click()
     timer.start(500)
 
 def check():
-    if "smrf_3tgi.legend" in cmd.get_names():
-        console = pymol.gui.get_qtwindow().browser.toPlainText()
+    console = pymol.gui.get_qtwindow().browser.toPlainText()
+    if "Next:" in console or "Error" in console:
         open("console.txt", "w").write(console)
         cmd.quit()
 

@@ -9,7 +9,7 @@ from .selections import ResidueKey
 from .state import Record
 
 _LABELLED = 8
-_PATTERN, _KEPT = palette.LEVELS[1:3]
+PATTERN, KEPT = palette.LEVELS[1:3]
 
 
 def pattern_residues(member: Member, node: int) -> tuple[list[int], list[int]]:
@@ -31,12 +31,12 @@ def paint_pattern(record: Record, member: Member, node: int) -> None:
     marked: dict[ResidueKey, int] = {}
     legend = []
     for chosen, colour, text in (
-        (pattern, _PATTERN, title),
-        (kept, _KEPT, "Kept here, but changed in sister subgroups"),
+        (pattern, PATTERN, title),
+        (kept, KEPT, "Kept here, but changed in sister subgroups"),
     ):
         copies = np.flatnonzero(np.isin(places, places[chosen]))
         marked |= {residues[n].key: colour for n in copies}
-        legend += [(text, [colour])] * (bool(chosen) or colour == _PATTERN)
+        legend += [(text, [colour])] * (bool(chosen) or colour == PATTERN)
     plain = {
         residues[n].key: palette.PLAIN for n in np.flatnonzero(places >= 0).tolist()
     }

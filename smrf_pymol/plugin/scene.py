@@ -14,6 +14,7 @@ from ..result import Analysis
 from ..scales import PALETTES, Colouring
 from ..words import listed
 from . import Cmd, look, palette
+from .console import Console
 from .edges import STRONG, WEAK, EdgeChoice, draw_edges
 from .focus import draw_focus, set_focus
 from .labels import draw_labels
@@ -31,6 +32,8 @@ _MOST_FOCUS_LABELS = 20
 def show_analysis(cmd: Cmd, analysis: Analysis) -> Record:
     """Draw a new analysis in place of the object's last one."""
     with _in_one_frame(cmd):
+        # A run that was cancelled since it last reported must not draw.
+        Console(quiet=True).progress("Drawing", 0)
         record = _replace_record(cmd, analysis)
         for number, site in enumerate(analysis.prediction.sites[:_MOST_SITES], 1):
             record.select("sites", f"site{number}", _keys(analysis, site.nodes))

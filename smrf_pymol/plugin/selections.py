@@ -84,9 +84,14 @@ def selection_text(chosen: Iterable[ResidueKey], among: Iterable[ResidueKey]) ->
         numbers[segi, chain].append(resi)
     return " or ".join(
         f"segi {_words([segi])} and " * (segments[chain] > 1)
-        + f"chain {_words([chain])} and resi {_words(own)}"
+        + f"{chain_text(chain)} and resi {_words(own)}"
         for (segi, chain), own in numbers.items()
     )
+
+
+def chain_text(chain: str) -> str:
+    """Return the selection of one chain."""
+    return f"chain {_words([chain])}"
 
 
 def _words(identifiers: Iterable[str]) -> str:

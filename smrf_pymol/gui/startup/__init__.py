@@ -9,9 +9,9 @@ def __init_plugin__(app: object = None) -> None:
     """Add the commands, and the menu item if there is a window."""
     from pymol import plugins
 
-    from smrf_pymol import register
+    from smrf_pymol.gui.command import open_from_menu
+    from smrf_pymol.plugin.registration import register
 
     register()
     if plugins.HAVE_QT:
-        run = plugins.pymol.cmd.do
-        plugins.addmenuitemqt("SMRF example", lambda: run("smrf_demo"))
+        plugins.addmenuitemqt("SMRF", open_from_menu)
