@@ -64,50 +64,59 @@ def clustering(distances: Table, pattern: ArrayLike, network: bool = False) -> C
         Grow the cluster by the residue nearest to any in it, not as a sphere.
     """
     usable = np.flatnonzero(np.isfinite(distances.diagonal()))
-    distances = distances[np.ix_(usable, usable)]
+    if len(usable) < len(distances):
+        distances = distances[np.ix_(usable, usable)]
     marked = np.isin(usable, pattern)
     starts = np.flatnonzero(marked)
     best = Cluster(1.0, np.empty(0, np.int64), 0)
     if len(starts) < _LEAST_RESIDUES:
         return best
-    for start in starts.tolist():
-        order = _ordered(distances, start, network)
-        p, cut = initial_cluster(marked[order[1:]])
-        if p < best.p:
-            inside = order[: cut + 1]
-            best = Cluster(p, usable[inside[marked[inside]]], cut + 1)
-    return best._replace(p=min(1.0, best.p * len(starts)))
+    orders = np.array([_ordered(distances, n, network) for n in starts.tolist()])
+    p, cuts = _initial_clusters(marked[orders[:, 1:]])
+    if p.min() < 1:
+        inside = orders[p.argmin(), : cuts[p.argmin()] + 1]
+        adjusted = min(1.0, float(p.min()) * len(starts))
+        best = Cluster(adjusted, usable[inside[marked[inside]]], len(inside))
+    return best
 
 
 def initial_cluster(marked: Mask) -> tuple[float, int]:
     """Return the p-value of the marked items' crowding at the start, and the cut."""
-    length, total = len(marked), int(marked.sum())
-    cuts, found = np.flatnonzero(marked) + 1, np.arange(1, total + 1)
+    p, cuts = _initial_clusters(marked[None])
+    return float(p[0]), int(cuts[0])
+
+
+def _initial_clusters(marked: Mask) -> tuple[Table, Indices]:
+    """Do `initial_cluster` for rows that all have the same number of marks."""
+    length, total = marked.shape[1], int(marked[0].sum())
+    cuts = np.nonzero(marked)[1].reshape(len(marked), total) + 1
+    found = np.broadcast_to(np.arange(1, total + 1), cuts.shape)
     denser = found * length > total * cuts
     if not denser.any():
-        return 1.0, 0
-    x, m = cuts[denser], found[denser]
+        return np.ones(len(marked)), np.zeros(len(marked), np.int64)
+    # The normaliser depends only on the cut, so the rows share it.
+    x, place = np.unique(cuts[denser], return_inverse=True)
     y, k = length - x, np.arange(total + 1)[:, None]
     possible = (k <= x) & (total - k <= y)
-    k = np.where(possible, k, m)
-    terms = _log_ways(k, x) + _log_ways(total - k, y) + _fit(k, x) + _fit(total - k, y)
-    ratios = (
-        _fit(m, x)
-        + _fit(total - m, y)
-        - _fit(np.array(total), np.array(length))
-        - logsumexp(np.where(possible, terms, -np.inf), axis=0)
-        - np.log(1 / x**2 + 1 / y**2) / 2
+    k = np.where(possible, k, np.minimum(x, total))
+    # log C(n, k) + _fit(k, n) is g[n] - g[k] - g[n - k].
+    whole = np.arange(length + 1)
+    g = gammaln(whole + 1) - xlogy(whole, whole)
+    terms = g[x] - g[k] - g[x - k] + g[y] - g[total - k] - g[y - total + k]
+    normalisers = (
+        _fit(np.array(total), np.array(length))
+        + logsumexp(np.where(possible, terms, -np.inf), axis=0)
+        + np.log(1 / x**2 + 1 / y**2) / 2
     )
+    ratios, m = np.full(cuts.shape, -np.inf), found[denser]
+    ratios[denser] = _fit(m, x[place]) + _fit(total - m, y[place]) - normalisers[place]
     trials = np.sqrt(total / np.pi) * (length - total + 1 - 2 / (total + 1)) / 2
-    return float(expit(np.log(trials) - ratios.max())), int(x[ratios.argmax()])
+    best = cuts[np.arange(len(cuts)), ratios.argmax(axis=1)]
+    return expit(np.log(trials) - ratios.max(axis=1)), best * denser.any(axis=1)
 
 
 def _fit(k: Indices, n: Indices) -> Table:
     return xlogy(k, k / n) + xlogy(n - k, 1 - k / n)
-
-
-def _log_ways(k: Indices, n: Indices) -> Table:
-    return gammaln(n + 1) - gammaln(k + 1) - gammaln(n - k + 1)
 
 
 def _ordered(distances: Table, start: int, network: bool) -> Indices:
