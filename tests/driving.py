@@ -27,7 +27,9 @@ def in_pymol(script, function, *arguments, screen="1280x800", timeout=600):
         start = Path(home, "start.py")
         start.write_text(f"import driving\ndriving.soon(*{call!r})\n")
         launch = f"import driving; driving.launch({str(start)!r})"
-        paths = os.pathsep.join([str(TESTS.parent), str(TESTS)])
+        paths = os.pathsep.join(
+            [str(TESTS.parent), str(TESTS), os.environ.get("PYTHONPATH", home)]
+        )
         return subprocess.run(
             [
                 *("xvfb-run", "-a", "-s", f"-screen 0 {screen}x24"),

@@ -6,6 +6,7 @@ import numpy as np
 from pymol.Qt import QtWidgets
 
 from ..export.subgroup_text import overview
+from ..hierarchy.display import contrast_alignments
 from ..hierarchy.sisters import kept_columns
 from ..lineage import Member
 from ..plugin.family_commands import smrf_lineage
@@ -86,6 +87,9 @@ class HierarchyPage(Page):
         self._ticks = [
             member.label(n) if n >= 0 else "" for n in member.residues.tolist()
         ]
+        # Taken once, since a deep alignment is slow to cut out.
+        self._codes = subgroups.codes()
+        self._own_row = next(iter(np.flatnonzero(subgroups.rows == member.row)), None)
         own, bold = hierarchy.lineage(member.node), emboldened(self.tree.font())
         for node, parent in enumerate(hierarchy.parents.tolist()):
             support = hierarchy.support[node]
@@ -136,7 +140,9 @@ class HierarchyPage(Page):
         subgroups, self._node = member.subgroups, node
         with silenced(self.tree):
             self.tree.setCurrentItem(self.items[node])
-        level = subgroups.contrasts(node, member.row)[-1]
+        level = contrast_alignments(
+            subgroups.hierarchy, self._codes, node, subgroups.phyla, self._own_row
+        )[-1]
         kept = kept_columns(subgroups.hierarchy, node)
         columns = sorted({*level.pattern.columns.tolist(), *kept.columns.tolist()})
         if self.everything.isChecked():

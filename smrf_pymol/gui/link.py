@@ -1,8 +1,8 @@
 """Follow PyMOL's scene, which has no way to announce a change."""
 
+import time
 from typing import TYPE_CHECKING, Any
 
-from pymol import CmdException
 from pymol.Qt import QtCore
 
 from ..errors import InputError
@@ -52,7 +52,7 @@ class Link(QtCore.QObject):
         self._atoms: list[Any] = []
         self.timer = QtCore.QTimer(self)
         self.timer.setInterval(_INTERVAL_MS)
-        self.timer.timeout.connect(self.look)
+        self.timer.timeout.connect(self._poll)
 
     def look(self, afresh: bool = False, choice: str = "") -> None:
         """Catch up with the scene, unless PyMOL is busy. `choice` names an object."""
@@ -85,6 +85,13 @@ class Link(QtCore.QObject):
         every = self.analysis.structure.residues
         chains = (every[chain.start].key for chain in self.analysis.structure.chains)
         return selection_text((every[n].key for n in residues), chains)
+
+    def _poll(self) -> None:
+        """Look, but so seldom that even a huge scene does not slow PyMOL down."""
+        start = time.perf_counter()
+        self.look()
+        spent = time.perf_counter() - start
+        self.timer.setInterval(min(max(_INTERVAL_MS, int(10_000 * spent)), 1000))
 
     def _is_drawing(self, name: str) -> bool:
         return any(
@@ -137,15 +144,13 @@ class Link(QtCore.QObject):
         """Find the residue or edge that was just added to the active selection."""
         cmd = self.cmd
         active = cmd.get_names("public_selections", enabled_only=1)
-        picked = " or ".join(f"?{name}" for name in ("pk1", *active))
+        active += {"pk1"} & (self._names or set())
+        picked = " or ".join(f"?{name}" for name in active)
         if not self._record or not self.analysis:
             return
-        try:
-            few = cmd.count_atoms(picked) <= _MOST_PICKED
-            wanted = "model, (segi, chain, resi), custom"
-            atoms = list(dict.fromkeys(read(cmd, picked, wanted))) if few else []
-        except CmdException:
-            return
+        few = picked and cmd.count_atoms(picked) <= _MOST_PICKED
+        wanted = "model, (segi, chain, resi), custom"
+        atoms = list(dict.fromkeys(read(cmd, picked, wanted))) if few else []
         earlier, self._atoms = set(self._atoms), atoms
         edges = self._record.data["drawn"].get("edges", ())
         contacts, residues = self.analysis.contacts, self.analysis.structure.residues

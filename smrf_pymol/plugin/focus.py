@@ -15,14 +15,15 @@ _RADIUS = 0.38
 _SURROUNDINGS = 11
 
 
-def set_focus(record: Record, residues: list[int], zoom: bool) -> None:
+def set_focus(
+    record: Record, structure: Structure, residues: list[int], zoom: bool
+) -> None:
     """Select residues, and zoom to them; with none, to the whole protein."""
     record.data["focus"] = residues
     record.erase("focused")
     target, margin = record.anchor, 4
     if residues:
-        every = record.result().structure.residues
-        keys = [every[residue].key for residue in residues]
+        keys = [structure.residues[residue].key for residue in residues]
         target, margin = record.select("focused", "focus", keys), _SURROUNDINGS
     if zoom:
         record.cmd.zoom(target, margin, state=-1, animate=0)

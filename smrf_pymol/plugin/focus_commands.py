@@ -88,7 +88,7 @@ def smrf_focus(
     record = Record.find(_self, obj)
     analysis = record.analysis()
     residues = record.selected(unquote(selection)) if selection else []
-    show_focus(record, residues, flag("zoom", zoom))
+    show_focus(record, analysis.structure, residues, flag("zoom", zoom))
     names = list(dict.fromkeys(map(analysis.residue_name, residues)))
     Console(quiet).say(f"In focus: {listed(names) or 'the whole protein'}")
     return names
@@ -141,7 +141,12 @@ def smrf_pair(
             f"{selection} holds {len(edges) or 'no'} contacts; select two residues "
             "that touch, such as those that smrf_edges lists."
         )
-    show_focus(record, contacts.residues[inside][0].tolist(), flag("zoom", zoom))
+    show_focus(
+        record,
+        analysis.structure,
+        contacts.residues[inside][0].tolist(),
+        flag("zoom", zoom),
+    )
     rows = combination_rows(analysis, edges[0])
     Console(quiet).say(*describe_pair(analysis, edges[0], rows))
     return rows

@@ -22,20 +22,19 @@ _SCRATCH = "_smrf_atoms"
 def paint(record: Record, colours: Mapping[ResidueKey, int], others: int) -> None:
     """Colour the analysed residues; those not listed get the colour `others`."""
     cmd, name, table = record.cmd, record.object(), atom_table(record)
-    log = record.data["atoms"].setdefault("color", {})
+    is_first = "color" not in record.data["atoms"]
     new = [colours.get(residue, others) for residue in table.residues]
-    # An atom's colour is followed by the numbers of its own settings, if it has any.
-    found = read(cmd, record.anchor, "color, *s")
-    for atom, own, value in zip(table.keys, found, new, strict=True):
-        present = own[0]
-        earlier, ours = log.get(atom, (present, present))
-        log[atom] = (earlier if present == ours else present, value)
+    logged = zip(_earlier_colours(record, table), new, strict=True)
+    record.data["atoms"]["color"] = dict(zip(table.keys, logged, strict=True))
     _set_colours(record, new)
     for setting in _OVERRIDES:
         if cmd.get_setting_int(setting, name) != _NO_OVERRIDE:
             set_on_object(record, setting, _NO_OVERRIDE)
-    special = [atom for atom, own in zip(table.keys, found, strict=True) if own[1:]]
-    _lift_overrides(record, table, special)
+    # Reading atoms' settings is slow, so later only those that can show are read.
+    atoms = record.anchor + ("" if is_first else " and (name CA or rep surface)")
+    if special := {own[0] for own in read(cmd, atoms, "index, *s") if own[1:]}:
+        keys = [atom for atom, index in table.indices.items() if index in special]
+        _lift_overrides(record, table, keys)
 
 
 def show_sticks(record: Record, residues: Collection[ResidueKey]) -> None:
@@ -71,12 +70,8 @@ def restore(record: Record) -> None:
         return
     table = atom_table(record)
     _undo_sticks(record, table)
-    log = record.data["atoms"].pop("color", {})
-    colours = read(cmd, record.anchor, "color")
-    for number, (atom, present) in enumerate(zip(table.keys, colours, strict=True)):
-        earlier, ours = log.get(atom, (present, present))
-        colours[number] = int(earlier if present == ours else present)
-    _set_colours(record, colours)
+    _set_colours(record, _earlier_colours(record, table))
+    record.data["atoms"].pop("color", None)
     for setting, earlier in record.data["object"].items():
         if earlier is None:
             cmd.unset(setting, name)
@@ -89,6 +84,18 @@ def restore(record: Record) -> None:
 
     _alter_settings(record, table, record.data["overrides"], put_back)
     cmd.rebuild(name)
+
+
+def _earlier_colours(record: Record, table: AtomTable) -> list[int]:
+    """Return each atom's colour as the user last left it."""
+    log = record.data["atoms"].get("color", {})
+    in_order = list(log) == table.keys
+    entries = log.values() if in_order else map(log.get, table.keys)
+    present = read(record.cmd, record.anchor, "color")
+    return [
+        entry[0] if entry and entry[1] == colour else colour
+        for entry, colour in zip(entries, present, strict=True)
+    ]
 
 
 def _set_colours(record: Record, colours: list[int]) -> None:

@@ -8,7 +8,7 @@ from . import look, palette
 from .selections import ResidueKey
 from .state import Record
 
-_LABELLED = 8
+_LABELLED = 6
 PATTERN, KEPT = palette.LEVELS[1:3]
 
 
@@ -44,4 +44,4 @@ def paint_pattern(record: Record, member: Member, node: int) -> None:
     look.show_sticks(record, marked)
     record.erase("top")
     record.select("top", "pattern", marked)
-    record.data.update(legend=legend, labelled=pattern[:_LABELLED] + kept[:2])
+    record.data.update(legend=legend, labelled=pattern[:_LABELLED] + kept[:1])

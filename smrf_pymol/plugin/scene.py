@@ -12,6 +12,7 @@ from ..export.text import weakness
 from ..lineage import Level, Member
 from ..result import Analysis
 from ..scales import PALETTES, Colouring
+from ..structure.model import Structure
 from ..words import listed
 from . import Cmd, look, palette
 from .console import Console
@@ -59,7 +60,7 @@ def show_lineage(
         record = record or _replace_record(cmd, member)
         levels = paint_lineage(record, member, node)
         record.data["node"] = node
-        set_focus(record, [], zoom=False)
+        set_focus(record, member.structure, [], zoom=False)
         # The edges would compete with the levels' colours.
         record.erase("edges")
         annotate(record)
@@ -72,21 +73,28 @@ def show_pattern(record: Record, member: Member, node: int, zoom: bool) -> None:
         paint_pattern(record, member, node)
         record.data["node"] = node
         record.erase("edges")
-        show_focus(record, [], zoom and bool(record.data.get("focus")))
+        show_focus(
+            record, member.structure, [], zoom and bool(record.data.get("focus"))
+        )
 
 
-def show_focus(record: Record, residues: list[int], zoom: bool) -> None:
+def show_focus(
+    record: Record, structure: Structure, residues: list[int], zoom: bool
+) -> None:
     """Single out residues, and zoom to them; with none, to the whole protein."""
     with _in_one_frame(record.cmd):
-        set_focus(record, residues, zoom)
-        annotate(record)
+        set_focus(record, structure, residues, zoom)
+        _annotate(record, structure, lazily=False)
 
 
 def show_score(record: Record, analysis: Analysis, colouring: Colouring) -> None:
     """Colour by a score, and single out the best residues."""
     with _in_one_frame(record.cmd):
         _paint(record, analysis, colouring)
-        show_edges(record, analysis, None)
+        if _is_current(record, "edges"):
+            _annotate(record, analysis.structure, lazily=True)
+        else:
+            show_edges(record, analysis, None)
 
 
 def show_edges(
@@ -98,23 +106,25 @@ def show_edges(
     record.data["edges"] = asdict(choice)
     with _in_one_frame(record.cmd):
         draw_edges(record, analysis, edges)
-        annotate(record, lazily=is_new)
+        _note_drawn(record, "edges")
+        _annotate(record, analysis.structure, lazily=is_new)
     return edges
 
 
-def annotate(record: Record, lazily: bool = False) -> None:
-    """Draw the labels, for the present view, the focus and the legend.
+def annotate(record: Record) -> None:
+    """Draw the labels, for the present view, the focus and the legend."""
+    _annotate(record, record.result().structure, lazily=False)
 
-    Done `lazily`, it keeps labels whose residues and view are as they were.
-    """
-    cmd, structure = record.cmd, record.result().structure
+
+def _annotate(record: Record, structure: Structure, lazily: bool) -> None:
+    """Done `lazily`, it keeps labels whose residues and view are as they were."""
+    cmd = record.cmd
     focused = record.data.get("focus", [])
     labelled = focused[:_MOST_FOCUS_LABELS] or record.data["labelled"]
-    # Placing labels is slow enough to be felt, and a new choice of edges moves none.
-    stamp = [list(labelled), cmd.get_view(), cmd.get_extent(record.anchor)]
-    if not lazily or stamp != record.data.get("labelled_for"):
-        record.data["labelled_for"] = stamp
+    seen = list(labelled), cmd.get_view()
+    if not (lazily and _is_current(record, "labels", *seen)):
         draw_labels(record, structure, labelled)
+        _note_drawn(record, "labels", *seen)
     draw_focus(record, structure, focused)
     entries = [Entry(*entry) for entry in record.data["legend"]]
     if "edges" in record.data["drawn"]:
@@ -142,6 +152,23 @@ def remove(cmd: Cmd, *names: str) -> None:
             if record.object() in (*names, None):
                 look.restore(record)
                 record.forget()
+
+
+def _note_drawn(record: Record, layer: str, *inputs: object) -> None:
+    """Remember what a layer was drawn for. Drawing it again is slow enough to feel."""
+    place = record.cmd.get_extent(record.anchor)
+    record.data.setdefault("drawn_for", {})[layer] = [place, *inputs]
+
+
+def _is_current(record: Record, layer: str, *inputs: object) -> bool:
+    """Return whether a layer is there, for these inputs and the object's place."""
+    cmd, names = record.cmd, record.data["drawn"].get(layer)
+    noted = record.data.get("drawn_for", {}).get(layer)
+    return (
+        bool(names)
+        and set(names) <= set(cmd.get_names())
+        and noted == [cmd.get_extent(record.anchor), *inputs]
+    )
 
 
 def _replace_record(cmd: Cmd, result: Analysis | Member) -> Record:
