@@ -1,12 +1,14 @@
 """Time every kind of click in the window, with 1,014 residues and 204 subgroups.
 
-    python tests/benchmarks/window.py
+    python tests/benchmarks/window.py [clicks | first]
 
 The structure is 1QWN from ../shared/data; its family is synthetic, with a planted tree.
 A time runs from the click until the scene is changed and the window is repainted.
 PyMOL's own drawing of the next frame depends on the graphics card, and is left out.
+Then the example runs with an empty compile cache, to see how long the window stalls.
 """
 
+import os
 import sys
 import tempfile
 import time
@@ -131,11 +133,39 @@ def measure():
         print(f"| {name:22}", *(f"{value:.0f}" for value in figures), sep="\t")
 
 
+def first_run():
+    """Time the start, and the longest that a click on Cancel could have to wait."""
+    start = time.perf_counter()
+    from smrf_pymol.gui import startup
+
+    startup.__init_plugin__()
+    loaded = time.perf_counter()
+    window = open_window()
+    wait_until_idle()
+    print(f"| loading the plugin: {1000 * (loaded - start):.0f} ms")
+    print(f"| opening the window: {1000 * (time.perf_counter() - loaded):.0f} ms")
+    main_window().pymolwidget.setUpdatesEnabled(False)
+    click(window.pages["Run"].example)
+    waits = []
+    while window.runner.job:
+        start = time.perf_counter()
+        pause(0.01)
+        waits.append((time.perf_counter() - start - 0.01, window.status.stage.text()))
+    for wait, stage in sorted(waits)[:-4:-1]:
+        print(f"| first run, a longest wait: {1000 * wait:.0f} ms ({stage})")
+
+
+def report(function):
+    done = in_pymol(__file__, function)
+    if done.returncode or "Error" in done.stdout:
+        sys.exit(done.stdout)
+    print(*(n[2:] for n in done.stdout.splitlines() if n.startswith("| ")), sep="\n")
+
+
 if __name__ == "__main__":
-    done = in_pymol(__file__, "measure")
-    lines = done.stdout.splitlines()
-    failed = done.returncode or "Error" in done.stdout
-    print(
-        *(lines if failed else (n[2:] for n in lines if n.startswith("| "))), sep="\n"
-    )
-    sys.exit(bool(failed))
+    if sys.argv[1:] != ["first"]:
+        report("measure")
+    if sys.argv[1:] != ["clicks"]:
+        with tempfile.TemporaryDirectory() as cache:
+            os.environ["NUMBA_CACHE_DIR"] = cache
+            report("first_run")

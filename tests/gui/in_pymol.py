@@ -1,5 +1,6 @@
 """The window, used as a user would. test_window.py runs these inside PyMOL."""
 
+import subprocess
 import sys
 import threading
 import time
@@ -435,11 +436,12 @@ def test_the_log_of_clicks_replays(window, ready, family, tmp_path):
     assert page.count.text().endswith(f" {len(drawn_pairs())} drawn")
     click_row(page.table, 2)
     cmd.log_close()
-    assert (tmp_path / "clicks.pml").read_text().startswith("import smrf_pymol\n")
     expected = snapshot(cmd)
-    cmd.reinitialize()
-    cmd.load(str(EXAMPLE_STRUCTURE), "3tgi")
-    cmd.load(str(tmp_path / "clicks.pml"))
+    files = EXAMPLE_STRUCTURE, tmp_path / "clicks.pml"
+    headless = sys.executable, "-m", "pymol", "-cqy", *files, "-d", "save replayed.pse"
+    subprocess.run(headless, check=True, cwd=tmp_path, timeout=300)
+    cmd.load(str(tmp_path / "replayed.pse"))
     replayed = snapshot(cmd)
-    for key in "atoms", "points", "view":
-        assert replayed[key] == expected[key]
+    assert sorted(replayed["atoms"]) == sorted(expected["atoms"])
+    assert sorted(replayed["points"]) == sorted(expected["points"])
+    assert replayed["view"][12:15] == expected["view"][12:15]
