@@ -1,6 +1,5 @@
 """Align each subgroup to its parent's columns and its own, from the root down."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -31,6 +30,8 @@ _SAMPLE, _SISTERS = 64, 32
 _ROOT_SAMPLE = 1000
 #: A column is no longer the input's if this share of its residues has moved.
 _LEAST_MOVED = 0.1
+#: The nanoseconds that a node takes, roughly.
+_WORK = 1e7
 
 
 class _Stage(NamedTuple):
@@ -41,10 +42,13 @@ class _Stage(NamedTuple):
     #: Each column's number in the root, and each residue's column in the input.
     roots: Indices
     origins: NDArray[np.int32]
+    realigned: bool = False
 
     def take(self, places: Indices) -> "_Stage":
         origins = self.origins[self.paths.sequences.places(places)]
-        return _Stage(self.rows[places], self.paths.take(places), self.roots, origins)
+        return self._replace(
+            rows=self.rows[places], paths=self.paths.take(places), origins=origins
+        )
 
 
 def align_hierarchy(
@@ -63,25 +67,32 @@ def align_hierarchy(
     """
     if not len(hierarchy):
         return HierarchicalAlignment(hierarchy.parents, ())
-    descent = _Descent(hierarchy, settings, realign, workers, progress)
+    descent = _Descent(hierarchy, settings, realign)
     paths = input_paths(alignment, rows[descent.drawn], columns)
     paths = selected(paths, core(paths))
     stage = _Stage(descent.drawn, paths, np.arange(len(columns)), paths.columns)
-    return HierarchicalAlignment(hierarchy.parents, tuple(descent.layers(0, stage)))
+    pace = Pace(workers, progress, "Aligning the subgroups")
+    depths, layers, stages = hierarchy.depths, {}, {-1: stage}
+
+    def align(start: int, stop: int, nodes: list[int]) -> None:
+        for node in nodes[start:stop]:
+            above = stages[hierarchy.parents[node]]
+            layers[node], stages[node] = descent.layer(node, above)
+
+    for depth in range(depths.max() + 1):
+        pace.report(len(layers) / len(hierarchy))
+        nodes = np.flatnonzero(depths == depth).tolist()
+        pace.run(align, len(nodes), _WORK, nodes)
+    return HierarchicalAlignment(
+        hierarchy.parents, tuple(layers[node] for node in range(len(hierarchy)))
+    )
 
 
 class _Descent:
-    def __init__(
-        self,
-        hierarchy: Hierarchy,
-        settings: Settings,
-        realign: bool,
-        workers: Workers,
-        progress: Progress,
-    ) -> None:
+    def __init__(self, hierarchy: Hierarchy, settings: Settings, realign: bool) -> None:
         self.hierarchy, self.settings, self.realign = hierarchy, settings, realign
-        self.workers = workers
-        self.pace = Pace(workers, progress, "Aligning the subgroups")
+        # Whole nodes are shared out, so each has one thread.
+        self.workers = Workers(1)
         self.ends = subtree_ends(hierarchy.parents)
         # Priority sampling: any group's lowest keys are a sample of it by weight.
         chances = np.random.default_rng(settings.seed).random(len(hierarchy.nodes))
@@ -92,9 +103,8 @@ class _Descent:
             drawn[order[self._holds(node, order)][: _size(node) + 1]] = True
         self.drawn = order[drawn[order]]
 
-    def layers(self, node: int, stage: _Stage, below: bool = False) -> Iterator[Layer]:
-        """Yield a subtree's layers, given the parent's rows in the parent's columns."""
-        self.pace.report(node / len(self.hierarchy))
+    def layer(self, node: int, stage: _Stage) -> tuple[Layer, _Stage]:
+        """Return a node's layer and rows, given the parent's rows."""
         held = self._holds(node, stage.rows)
         own = int(held.sum())
         stage = stage.take(
@@ -103,33 +113,42 @@ class _Descent:
         weights = self._weights(stage.rows[:own], _size(node))
         sample, template = np.arange(len(weights)), np.arange(stage.paths.width)
         if self.realign and node and own > 1:
-            columns = unsettled(stage.paths.take(sample), weights)
-            if columns.any():
-                seed = self.settings.seed + node
-                paths, template = realigned(
-                    stage.paths, sample, weights, columns, self.workers, seed
-                )
-                parts = self._parts(node, stage.rows)
-                kept = conserved(paths, template, sample, weights, parts)
-                kept |= template != NEW
-                paths = closed(paths.keeping(np.flatnonzero(kept)))
-                template = template[kept]
-                kept = filled(paths, parts) | ~np.append(columns, True)[template]
-                kept |= ~kept.any()
-                paths, template = paths.keeping(np.flatnonzero(kept)), template[kept]
-                roots = np.append(stage.roots, NEW)[template]
-                stage, below = stage._replace(paths=paths, roots=roots), True
+            stage, template = self._realigned(node, stage, weights)
 
         taught = stage.take(sample)
         counts = count(taught.paths, weights).astype(np.float32)
-        changed = _changed(taught, weights) if below else sample[:0]
+        changed = _changed(taught, weights) if stage.realigned else sample[:0]
         pattern = self._pattern(node, stage, own, weights, template)
         moves, residues = counts[:, :RESIDUES].copy(), counts[changed, RESIDUES:]
-        yield Layer(template, moves, changed, residues, pattern, below)
-        if self.ends[node] > node + 1:
-            stage = stage.take(np.arange(own))
-        for child in self.hierarchy.children(node).tolist():
-            yield from self.layers(child, stage, below)
+        layer = Layer(template, moves, changed, residues, pattern, stage.realigned)
+        return layer, stage.take(np.arange(own * (self.ends[node] > node + 1)))
+
+    def _realigned(
+        self, node: int, stage: _Stage, weights: Weights
+    ) -> tuple[_Stage, Indices]:
+        """Return the rows in the node's own columns, and the template."""
+        paths, sample = stage.paths, np.arange(len(weights))
+        template, parts = np.arange(paths.width), self._parts(node, stage.rows)
+        loose, inserted = unsettled(paths.take(sample), weights)
+        if not loose.any():
+            return stage, template
+        if inserted.any():
+            seed = self.settings.seed + node
+            paths, template = realigned(
+                paths, sample, weights, inserted, self.workers, seed
+            )
+            kept = (template != NEW) | conserved(
+                paths, template, sample, weights, parts
+            )
+            paths, template = (
+                closed(paths.keeping(np.flatnonzero(kept))),
+                template[kept],
+            )
+        kept = filled(paths, parts) | ~np.append(loose, True)[template]
+        kept |= ~kept.any()
+        paths, template = paths.keeping(np.flatnonzero(kept)), template[kept]
+        roots = np.append(stage.roots, NEW)[template]
+        return stage._replace(paths=paths, roots=roots, realigned=True), template
 
     def _holds(self, node: int, rows: Indices) -> NDArray[np.bool_]:
         nodes = self.hierarchy.nodes[rows]
@@ -154,7 +173,7 @@ class _Descent:
         if not len(columns) or not own:
             return no_pattern()
         codes = stage.paths.matrix()[:, columns]
-        shared = hierarchy.composition, 1, self.settings, self.pace
+        shared = hierarchy.composition, 1, self.settings, Pace(self.workers, silent)
         rows = Rows(codes[: len(weights)], weights, *shared)
         sisters = Rows(codes[own:], self._weights(stage.rows[own:], _SISTERS), *shared)
         scale = hierarchy.weights[hierarchy.members(node)].sum() / weights.sum()

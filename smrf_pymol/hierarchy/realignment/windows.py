@@ -1,4 +1,4 @@
-"""Realign a subgroup where many of its rows have insertions or gaps.
+"""Realign a subgroup where many of its rows have insertions.
 
 Those stretches are cut out, joined and sampled as one short alignment. The rest keeps
 its parent's columns, which saves most of the work.
@@ -26,20 +26,23 @@ _MARGIN = 1
 #: Every row gets these residues in place of the columns between stretches. They hold
 #: the ends of each in place, which the aligner would otherwise leave out for free.
 _PIN = encode("WCHW")
-_SWEEPS, _BLOCKS = 3, 2
+_SWEEPS, _BLOCKS = 2, 2
 #: A column stays its parent's if at least this share of its residues came from there.
 _LEAST_OVERLAP = 0.2
 
 
-def unsettled(sample: Paths, weights: Weights) -> Mask:
-    """Return the columns that are worth realigning."""
+def unsettled(sample: Paths, weights: Weights) -> tuple[Mask, Mask]:
+    """Return the stretches that many rows have indels in, and those with insertions."""
     present = sample.matrix() != GAP
     begun = np.logical_or.accumulate(present, axis=1)
-    indels = ~present & begun & np.logical_or.accumulate(present[:, ::-1], 1)[:, ::-1]
-    outside = sample.columns < 0
-    indels[sample.sequences.owners[outside], slots(sample)[outside].clip(0)] = True
-    shares = weights @ maximum_filter1d(indels, 2 * _NEAR + 1, axis=1) / weights.sum()
-    return np.asarray(maximum_filter1d(shares >= _LEAST_SHARE, 2 * _MARGIN + 1))
+    gaps = ~present & begun & np.logical_or.accumulate(present[:, ::-1], 1)[:, ::-1]
+    inserts, outside = np.zeros_like(gaps), sample.columns < 0
+    inserts[sample.sequences.owners[outside], slots(sample)[outside].clip(0)] = True
+    near = maximum_filter1d([gaps | inserts, inserts], 2 * _NEAR + 1, axis=2)
+    either, inserted = weights @ near >= _LEAST_SHARE * weights.sum()
+    either = maximum_filter1d(either, 2 * _MARGIN + 1)
+    stretches = np.cumsum(~either)
+    return either, either & np.isin(stretches, stretches[inserted])
 
 
 def realigned(
