@@ -49,7 +49,8 @@ def smrf_lineage(
     DESCRIPTION
 
         Show the residues that define each level of a lineage, each level in its own
-        colour and as a named selection. Returns the lineage's rows of patterns.tsv.
+        colour and as a named selection. They include what a subgroup conserves in
+        insertions of its own. Returns the lineage's rows of patterns.tsv.
 
     USAGE
 

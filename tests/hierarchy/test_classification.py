@@ -45,7 +45,7 @@ def test_new_members_land_in_their_planted_node(subgroups, workers):
     found = classify(subgroups.hmm, Sequences.of(flanked(ASKED)), workers)
     hierarchy = subgroups.hierarchy
     planted = [
-        np.bincount(TRUTH.nodes[KNOWN][hierarchy.nodes == node]).argmax()
+        np.bincount(TRUTH.nodes[KNOWN][hierarchy.nodes == node], minlength=1).argmax()
         for node in range(len(hierarchy))
     ]
     assert np.mean(np.append(planted, -1)[found.nodes] == TRUTH.nodes[ASKED]) > 0.95

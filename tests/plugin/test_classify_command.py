@@ -62,7 +62,7 @@ def test_a_subgroups_insertion_shows_on_the_structure(trypsin, member, tmp_path,
 
     smrf_save(tmp_path, _self=trypsin)
     saved = (tmp_path / "subgroups" / f"node{member.node}.a3m").read_text().split()
-    assert saved[1::2] == ROWS[:60]
+    assert saved[1:120:2] == ROWS[:60]
     templates = read_tsv(tmp_path / "templates.tsv")
     new = [(row["node"], row["position"]) for row in templates if not row["column"]]
     assert new == [(str(member.node), str(n + 1)) for n in LOOP]

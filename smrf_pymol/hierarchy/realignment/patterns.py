@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ...alignment.alphabet import GAP
 from ...alignment.columns import Table, frequencies
 from ..contrast import contrasts
 from ..model import Pattern
@@ -37,15 +38,20 @@ def inserted_pattern(
         The scores of its pattern in the root's columns. An inherited column must rank
         among them, as it has met the same background.
     """
-    inside, outside = (tally(side.codes, side.weights) for side in (rows, sisters))
+    # A sister that lacks an insertion may still lend it a neighbouring residue.
+    starts = np.flatnonzero(np.diff(columns, prepend=-2) > 1)
+    sizes = np.diff(starts, append=len(columns))
+    lacking = 2 * np.add.reduceat(sisters.codes != GAP, starts, axis=1) < sizes
+    theirs = np.where(lacking.repeat(sizes, axis=1), GAP, sisters.codes)
+    inside, outside = tally(rows.codes, rows.weights), tally(theirs, sisters.weights)
     counts = np.array([inside * new[:, None], inside * ~new[:, None], inside + outside])
     found = contrasts(rows, counts, np.arange(2), np.array([-1, 2]))
     at = np.where(new, 0, 1), np.arange(len(new))
     chosen, sets, scores = found.chosen[at], found.sets[at], scale * found.scores[at]
     holds = HOLDS[sets]
     ours = (inside * holds).sum(axis=1) / rows.weights.sum()
-    theirs = (outside * holds).sum(axis=1) / max(sisters.weights.sum(), 1e-9)
-    chosen &= ~new | (theirs <= _MOST_SHARED * ours)
+    shared = (outside * holds).sum(axis=1) / max(sisters.weights.sum(), 1e-9)
+    chosen &= ~new | (shared <= _MOST_SHARED * ours)
 
     most = rows.settings.most_columns
     chosen &= new | (scores > (rivals.min() if len(rivals) >= most else 0))
