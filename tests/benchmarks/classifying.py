@@ -5,9 +5,11 @@ planted family. With the folder of labelled families, it leaves a fifth of each 
 the hierarchy and gives those rows back unaligned.
 """
 
+import re
 import sys
 import tempfile
 import time
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -33,45 +35,58 @@ FAMILIES = {"nife_hydrogenase": 20, "rab_gtpases": 50}
 
 
 def whole_sequences(folder):
-    """Return a family's alignment, and its rows without gaps."""
+    """Return a family's alignment, and its rows at full length where that is given."""
     alignment = read_alignments(next(folder.glob("alignment.*")))[0]
-    return alignment, Paths.of(alignment).sequences
+    whole = {
+        re.split(r"[|\s]", header)[0]: piece.sequences[n]
+        for path in folder.glob("sequences.*")
+        for piece in stream_sequences(path)
+        for n, header in enumerate(piece.headers)
+    }
+    rows = Paths.of(alignment).sequences
+    names = map(alignment.name, range(alignment.rows))
+    return alignment, Sequences.of([whole.get(n, rows[m]) for m, n in enumerate(names)])
 
 
-def left_out(folder, others, realign, workers):
+def majority(labels):
+    counts = Counter(filter(None, labels))
+    return max(counts, key=counts.get, default="")
+
+
+def left_out(folder, others, options, workers):
     alignment, sequences = whole_sequences(folder)
     known = {row["id"]: row["label"] for row in read_tsv(folder / "labels.tsv")}
     labels = np.array([known.get(alignment.name(n), "") for n in range(alignment.rows)])
-    random = np.random.default_rng(0)
+    random = np.random.default_rng(options.seed)
     order = random.permutation(alignment.rows)
     asked, rows = map(np.sort, np.split(order, [alignment.rows // 5]))
-    columns = filled_columns(alignment, Options.min_column_coverage)
-    options = Options(realign=realign)
+    columns = filled_columns(alignment, options.min_column_coverage)
     found = find_subgroups(
         alignment, rows, columns, columns + 1, options, workers, silent
     )
-    majorities = []
-    for node in range(len(found.hierarchy)):
-        inside = labels[rows[found.hierarchy.members(node)]]
-        names, sizes = np.unique(inside[inside != ""], return_counts=True)
-        majorities.append(names[sizes.argmax()] if len(names) else "")
-    majorities = np.array([*majorities, ""])
+    tree = found.hierarchy
+    own = [majority(labels[rows[tree.nodes == n]]) for n in range(len(tree))]
+    below = [majority(labels[rows[tree.members(n)]]) for n in range(len(tree))]
     names, sizes = np.unique(labels[labels != ""], return_counts=True)
     scored = np.isin(labels[asked], names[sizes >= FAMILIES.get(folder.name, 20)])
 
     def nodes(sequences):
         return classify(found.hmm, sequences, workers).nodes
 
+    def right(majorities, placed):
+        return (np.array([*majorities, ""])[placed] == labels[asked])[scored].mean()
+
     placed = nodes(sequences.take(asked))
-    given = [found.hierarchy.place(row) for row in alignment.codes[asked][:, columns]]
-    right, ceiling = ((majorities[n] == labels[asked])[scored] for n in (placed, given))
+    given = [tree.place(row) for row in alignment.codes[asked][:, columns]]
     shuffled = Sequences.of([random.permutation(sequences[row]) for row in order])
     strangers = np.concatenate([nodes(other) for other in others])
     print(
-        f"{folder.name}, realign={realign:d}: {right.mean():.1%} of {scored.sum()} "
-        f"right ({ceiling.mean():.1%} if given aligned), {np.mean(placed < 0):.1%} "
-        f"rejected; rejected {np.mean(nodes(shuffled) < 0):.2%} of {len(shuffled):,} "
-        f"shuffled, {np.mean(strangers < 0):.2%} of {len(strangers):,} unrelated",
+        f"{folder.name}, seed {options.seed}, realign={options.realign:d}: of "
+        f"{scored.sum()}, right by the node's own rows {right(own, placed):.1%}, by "
+        f"its subtree {right(below, placed):.1%} ({right(below, given):.1%} if given "
+        f"aligned); rejected {np.mean(placed < 0):.1%} of members, "
+        f"{np.mean(nodes(shuffled) < 0):.2%} of {len(shuffled):,} shuffled, "
+        f"{np.mean(strangers < 0):.2%} of {len(strangers):,} unrelated",
         flush=True,
     )
 
@@ -84,8 +99,8 @@ def accuracy(folder, families, workers):
         every[path.name] = sequences.take(np.arange(0, len(sequences), step))
     for family in families:
         others = [sequences for name, sequences in every.items() if name != family]
-        for realign in True, False:
-            left_out(folder / family, others, realign, workers)
+        for options in *(Options(seed=n) for n in range(3)), Options(realign=False):
+            left_out(folder / family, others, options, workers)
 
 
 def speed(workers):

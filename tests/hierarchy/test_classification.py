@@ -44,11 +44,9 @@ def fasta(rows):
 def test_new_members_land_in_their_planted_node(subgroups, workers):
     found = classify(subgroups.hmm, Sequences.of(flanked(ASKED)), workers)
     hierarchy = subgroups.hierarchy
-    planted = [
-        np.bincount(TRUTH.nodes[KNOWN][hierarchy.nodes == node], minlength=1).argmax()
-        for node in range(len(hierarchy))
-    ]
-    assert np.mean(np.append(planted, -1)[found.nodes] == TRUTH.nodes[ASKED]) > 0.95
+    for leaf in (2, 3, 5, 6, 8, 9):
+        home = np.bincount(hierarchy.nodes[TRUTH.nodes[KNOWN] == leaf]).argmax()
+        assert np.mean((found.nodes == home) != (TRUTH.nodes[ASKED] == leaf)) < 0.01
     assert (found.paths.matrix() == FAMILY.codes[ASKED]).mean() > 0.9
     below = found.probabilities[:, 1:]
     assert (below <= found.probabilities[:, hierarchy.parents[1:]] + 1e-9).all()

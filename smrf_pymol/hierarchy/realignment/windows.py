@@ -26,7 +26,7 @@ _MARGIN = 1
 #: Every row gets these residues in place of the columns between stretches. They hold
 #: the ends of each in place, which the aligner would otherwise leave out for free.
 _PIN = encode("WCHW")
-_SWEEPS, _BLOCKS = 2, 2
+_SWEEPS, _BLOCKS = 3, 2
 #: A column stays its parent's if at least this share of its residues came from there.
 _LEAST_OVERLAP = 0.2
 
