@@ -9,7 +9,8 @@ from ..errors import InputError
 from ..options import Options
 from ..progress import Progress, silent
 from .alphabet import Codes
-from .formats import is_nucleotide, read_alignments
+from .formats import Unaligned, is_nucleotide, read_family
+from .formats.faults import NUCLEOTIDES, SINGLE
 from .model import Alignment
 
 
@@ -29,17 +30,22 @@ class AlignmentFile:
         progress: Progress = silent,
         query: Sequence[Codes] | None = None,
     ) -> "AlignmentFile":
-        """Read a file, and refuse one that holds no family of proteins."""
-        alignments = read_alignments(path)
+        """Read a file, and refuse one that holds no family of proteins.
+
+        Unaligned sequences are aligned. Their family is the one that a chain of the
+        `query` belongs to, or without it the commonest.
+        """
+        alignments = read_family(path)
+        if isinstance(alignments, Unaligned):
+            # pyhmmer is slow to import, and seldom needed.
+            from .aligning import align_sequences
+
+            given = path.name, alignments, options, progress, tuple(query or ())
+            alignments = (align_sequences(*given),)
         if all(map(is_nucleotide, alignments)):
-            raise InputError(
-                f"{path.name}: holds nucleotides; give an alignment of proteins."
-            )
+            raise InputError(f"{path.name}: {NUCLEOTIDES}")
         if all(alignment.rows < 2 for alignment in alignments):
-            raise InputError(
-                f"{path.name}: holds a single sequence; give an alignment of its "
-                "homologues, such as the a3m from a ColabFold or HHblits search."
-            )
+            raise InputError(f"{path.name}: {SINGLE}")
         digest = hashlib.sha256()
         with path.open("rb") as stream:
             while block := stream.read(1 << 20):

@@ -1,16 +1,19 @@
 """Dirichlet mixtures of column compositions, and the BILD scores built on them."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
+from scipy.sparse import csr_matrix
 from scipy.special import gammaln, logsumexp, softmax
 
-from .alphabet import AMINO_ACIDS
+from .alphabet import AMINO_ACIDS, GAP
 from .columns import Table
 
 BUNDLED = Path(__file__).parents[1] / "data" / "mixture.tsv"
+#: Counts from 0 to 10 million, 3% apart.
+_FINEST, _STEP, _KNOTS = 1e-3, 1 / 32, 740
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,8 +51,8 @@ class Mixture:
         """The frequency of each residue over all columns."""
         return self.weights @ (self.parameters / self.parameters.sum(axis=1)[:, None])
 
-    def _joint(self, counts: np.ndarray) -> Table:
-        """Return the log probability of each component together with the residues."""
+    def log_probability(self, counts: np.ndarray) -> Table:
+        """Return the log probability of a series of residues, from their counts."""
         totals = counts.sum(axis=-1)
         components = [
             np.log(weight)
@@ -58,17 +61,36 @@ class Mixture:
             + (gammaln(alpha + counts) - gammaln(alpha)).sum(axis=-1)
             for weight, alpha in zip(self.weights, self.parameters, strict=True)
         ]
-        return np.stack(components, axis=-1)
-
-    def log_probability(self, counts: np.ndarray) -> Table:
-        """Return the log probability of a series of residues, from their counts."""
-        return logsumexp(self._joint(counts), axis=-1)
+        return logsumexp(components, axis=0)
 
     def posterior(self, counts: Table) -> Table:
         """Return the probability of each residue in a column with these counts."""
-        totals = counts.sum(axis=-1, keepdims=True) + self.parameters.sum(axis=1)
-        shares = softmax(self._joint(counts), axis=-1) / totals
-        return shares @ self.parameters + shares.sum(axis=-1, keepdims=True) * counts
+        # Alignment asks thousands of times, so the log-gammas are interpolated.
+        rows = counts.reshape(-1, GAP)
+        steps = np.minimum(np.log1p(rows / _FINEST) / _STEP, _KNOTS - 1.001)
+        below = steps.astype(np.int32)
+        knots = below + _KNOTS * np.arange(GAP, dtype=np.int32)
+        shares = np.hstack([1 - (steps - below), steps - below])
+        picks = csr_matrix(
+            (
+                shares.ravel(),
+                np.hstack([knots, knots + 1]).ravel(),
+                np.arange(len(rows) + 1) * 2 * GAP,
+            ),
+            (len(rows), GAP * _KNOTS),
+        )
+        sizes = self.parameters.sum(axis=1)
+        totals = rows.sum(axis=1, keepdims=True) + sizes
+        joint = picks @ self._rising + gammaln(sizes) - gammaln(totals)
+        shares = softmax(joint + np.log(self.weights), axis=1) / totals
+        found = shares @ self.parameters + shares.sum(axis=1, keepdims=True) * rows
+        return found.reshape(counts.shape)
+
+    @cached_property
+    def _rising(self) -> Table:
+        """Residues and knots by components: the log of the rising factorial."""
+        counts = _FINEST * np.expm1(_STEP * np.arange(_KNOTS))[:, None]
+        return np.vstack([gammaln(a + counts) - gammaln(a) for a in self.parameters.T])
 
     def bild(self, counts: Table) -> Table:
         """Return the log odds that the residues share a column, against unrelated."""

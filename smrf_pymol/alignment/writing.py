@@ -27,3 +27,16 @@ def a3m_records(alignment: Alignment) -> list[str]:
         f">{header or row + 1}\n{line}\n"
         for row, (header, line) in enumerate(zip(alignment.headers, lines, strict=True))
     ]
+
+
+def respelled(record: str, letters: bytes) -> str:
+    """Give a record back the letters, such as B and U, that share a code."""
+    if not letters.translate(None, LETTERS.encode()):
+        return record
+    header, row = record.rstrip("\n").rsplit("\n", 1)
+    own = iter(letters.decode().replace("*", "X").replace("?", "X"))
+    spelled = (
+        old if old == "-" else next(own).lower() if old.islower() else next(own)
+        for old in row
+    )
+    return f"{header}\n{''.join(spelled)}\n"

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..alignment.alphabet import GAP
-from ..alignment.formats import is_nucleotide, read_alignments
+from ..alignment.formats import Unaligned, is_nucleotide, read_family
 from ..alignment.model import Alignment
 from ..alignment.taxonomy import read_taxonomy
 from ..compute import Workers
@@ -12,10 +12,17 @@ from ..structure.matching import search_chains
 from ..structure.model import Structure
 from .tsv import Row
 
+_UNALIGNED = (
+    "The sequences are not aligned, so no chain is matched; smrf run, smrf hierarchy "
+    "and smrf align will align them."
+)
+
 
 def describe(path: Path, structure: Structure | None) -> Row:
     """Describe a file's first alignment; if it has several, list them all too."""
-    alignments = read_alignments(path)
+    alignments = read_family(path)
+    if isinstance(alignments, Unaligned):
+        return {"file": path.name, **_describe_unaligned(alignments)}
     described = [_describe(alignment) for alignment in alignments]
     result = {"file": path.name, **described[0]}
     if len(alignments) > 1:
@@ -30,6 +37,7 @@ def _describe(alignment: Alignment) -> Row:
     return {
         "format": alignment.format,
         "sequences": alignment.rows,
+        "aligned": True,
         "columns": alignment.columns,
         "query_columns": int((alignment.codes[0] != GAP).sum()),
         "first_row": alignment.name(0),
@@ -38,6 +46,19 @@ def _describe(alignment: Alignment) -> Row:
         "organisms": len(organisms - {None}),
         "nucleotides": is_nucleotide(alignment),
         "notes": alignment.notes,
+    }
+
+
+def _describe_unaligned(sequences: Unaligned) -> Row:
+    lengths = [len(row) for row in sequences.letters]
+    return {
+        "format": sequences.format,
+        "sequences": len(lengths),
+        "aligned": False,
+        "columns": None,
+        "shortest": min(lengths),
+        "longest": max(lengths),
+        "notes": (*sequences.notes, _UNALIGNED),
     }
 
 

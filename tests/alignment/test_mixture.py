@@ -55,3 +55,11 @@ def test_fitting_recovers_a_mixture(tmp_path):
     (tmp_path / "m.tsv").write_text(mixture.text())
     again = Mixture.read(tmp_path / "m.tsv")
     assert again.parameters == pytest.approx(mixture.parameters, rel=1e-4)
+
+
+def test_posterior_is_the_ratio_of_probabilities():
+    mixture, random = bundled_mixture(), np.random.default_rng(0)
+    counts = random.gamma(0.2, np.geomspace(1e-3, 1e4, 40)[:, None], (40, 20))
+    added = mixture.log_probability(counts[:, None] + np.eye(20))
+    exact = np.exp(added - mixture.log_probability(counts)[:, None])
+    assert mixture.posterior(counts) == pytest.approx(exact, rel=5e-3)

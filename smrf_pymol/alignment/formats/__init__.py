@@ -13,8 +13,16 @@ from .faults import NO_SEQUENCES
 from .nucleotides import is_nucleotide
 from .rows import Rows
 from .source import read_text
+from .unaligned import Unaligned, is_gapless, is_unaligned, to_unaligned
 
-__all__ = ["is_nucleotide", "read_alignments", "read_sequences"]
+__all__ = [
+    "Unaligned",
+    "is_nucleotide",
+    "read_alignments",
+    "read_family",
+    "read_sequences",
+    "read_unaligned",
+]
 
 
 def read_alignments(path: Path) -> tuple[Alignment, ...]:
@@ -36,19 +44,43 @@ def read_alignments(path: Path) -> tuple[Alignment, ...]:
         With the file's name, the place of the fault and the remedy.
     """
     with _naming(path):
+        return _to_alignments(_read_rows(path), path)
+
+
+def read_family(path: Path) -> tuple[Alignment, ...] | Unaligned:
+    """Read as `read_alignments` does, unless the file holds unaligned sequences."""
+    with _naming(path):
         found = _read_rows(path)
-        for rows in found:
-            # Without lower case the three are one format, so the name is the only hint.
-            if rows.format == "fasta":
-                hints = {".a2m", ".a3m"}.intersection(path.suffixes)
-                rows.format = max(hints, default=".fasta")[1:]
-        return tuple(map(to_alignment, found))
+        if len(found) == 1 and is_unaligned(found[0]):
+            return to_unaligned(found[0])
+        return _to_alignments(found, path)
+
+
+def read_unaligned(path: Path) -> Unaligned:
+    """Read sequences to align. Those of a sound alignment lose their gaps."""
+    with _naming(path):
+        first, *others = _read_rows(path)
+        if others:
+            raise InputError(f"holds {len(others) + 1} alignments; give one family")
+        rows = first.without_annotations()
+        if not (is_unaligned(rows) or is_gapless(rows)):
+            to_alignment(rows)  # Refuses a damaged one, and spells out match dots.
+        return to_unaligned(rows)
 
 
 def read_sequences(path: Path) -> list[tuple[str, Codes]] | None:
     """Return the names and residues of unaligned sequences; None for an alignment."""
     with _naming(path):
         return to_sequences(_read_rows(path)[0])
+
+
+def _to_alignments(found: list[Rows], path: Path) -> tuple[Alignment, ...]:
+    for rows in found:
+        # Without lower case the three are one format, so the name is the only hint.
+        if rows.format == "fasta":
+            hints = {".a2m", ".a3m"}.intersection(path.suffixes)
+            rows.format = max(hints, default=".fasta")[1:]
+    return tuple(map(to_alignment, found))
 
 
 def _read_rows(path: Path) -> list[Rows]:

@@ -9,6 +9,11 @@ from .rows import A3M_LIKE, INSERTED, Rows, as_text
 
 NO_SEQUENCES = "holds no sequences; check the step that wrote it"
 REFETCH = "fetch or write the file again"
+NUCLEOTIDES = "holds nucleotides; give an alignment of proteins."
+SINGLE = (
+    "holds a single sequence; give an alignment of its homologues, such as the a3m "
+    "from a ColabFold or HHblits search."
+)
 
 
 def explain_symbol(rows: Rows) -> InputError:
@@ -71,7 +76,7 @@ def explain_lengths(rows: Rows) -> InputError:
     if varied and all(lengths) and b"-" not in letters and b"." not in letters:
         return InputError(
             "the sequences are not aligned (they differ in length and have no gaps); "
-            "align them first, for example with MAFFT or Clustal Omega"
+            "align them first, with: smrf align FILE -o OUT.a3m"
         )
     longer = lengths[odd[0]] > width or odd[0] == 0
     if one_case and (

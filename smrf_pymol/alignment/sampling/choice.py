@@ -14,27 +14,30 @@ _DEPTH = 40
 
 
 def choose_columns(
-    paths: Paths, weights: Weights, gaps: float
+    paths: Paths, weights: Weights, filled: float
 ) -> tuple[Paths, Indices]:
     """Drop the columns that score nothing, and add those of insertions that score.
 
     Returns the paths, and each column's old number or -1.
     """
-    absent = gaps, float(weights.sum())
+    absent = filled, float(weights.sum())
     scores = _scores(count(paths, weights)[:, RESIDUES:], *absent)
     kept = np.flatnonzero(scores > 0) if scores.max() > 0 else np.arange(paths.width)
     paths, template = _add(paths.keeping(kept), weights, absent)
     return paths, np.append(kept, -1)[template]
 
 
-def _scores(counts: np.ndarray, gaps: float, total: float) -> Table:
-    """Return BILD scores, with each gap spread over the residues so that it costs."""
+def _scores(counts: np.ndarray, filled: float, total: float) -> Table:
+    """Return BILD scores, with each gap spread over the residues so that it costs.
+
+    A column that scores nothing gets 0, or a little more if it is `filled`.
+    """
     mixture, held = bundled_mixture(), counts.sum(axis=-1)
     scores = np.zeros(held.shape)
-    tried = held > max(1, 0.02 * gaps * total)
-    spread = gaps * np.maximum(total - held[tried], 0)[:, None] * mixture.mean
+    tried = held > max(1, 0.05 * total)
+    spread = np.maximum(total - held[tried], 0)[:, None] * mixture.mean
     scores[tried] = mixture.bild(counts[tried] + spread)
-    return scores
+    return np.maximum(scores, (held / total - filled).round(6).clip(0))
 
 
 def _add(
@@ -63,7 +66,7 @@ def _add(
         len(used) * (UNKNOWN + 1),
     ).reshape(-1, UNKNOWN + 1)
     scores = np.zeros((2, width + 1, _DEPTH))
-    scores.flat[used] = np.maximum(_scores(counts[:, :GAP], *absent), 0)
+    scores.flat[used] = _scores(counts[:, :GAP], *absent)
     side = scores.sum(axis=2).argmax(axis=0)
     chosen = scores[side, np.arange(width + 1)] > 0
 

@@ -11,7 +11,8 @@ from ...progress import Progress, silent
 from ..alphabet import GAP, UNKNOWN
 from ..columns import Table
 from .kernels import draw_paths, find_best_paths
-from .paths import Paths, Sequences
+from .paths import Columns, Paths, Sequences, offsets_of
+from .posterior import find_likely_paths
 from .profile import IM, Profile
 
 ALIGNING = "Aligning the sequences"
@@ -59,6 +60,35 @@ def sampled_paths(
         given = sequences.codes, sequences.offsets[start : stop + 1], odds, moves
         workers.run(draw_paths, stop - start, *given, columns, seeds[start:stop])
     return Paths(sequences, columns, profile.width)
+
+
+def likely_paths(
+    profile: Profile,
+    sequences: Sequences,
+    workers: Workers,
+    progress: Progress = silent,
+) -> tuple[Paths, NDArray[np.float64]]:
+    """Return the paths of the highest expected accuracy, and the log odds over all.
+
+    They are better than the most probable paths, and take longer to find.
+    """
+    tables, codes = _tables(profile), sequences.codes.astype(np.int32)
+    columns, scores = np.full(len(codes), -1, np.int32), np.empty(len(sequences))
+    for start, stop in _batches(sequences, 2 * profile.width, progress):
+        given = codes, sequences.offsets[start : stop + 1], *tables, columns
+        workers.run(find_likely_paths, stop - start, *given, scores[start:stop])
+    return Paths(sequences, columns, profile.width), scores
+
+
+def likely_columns(profile: Profile, frequencies: Table) -> tuple[Columns, float]:
+    """Do as `likely_paths` for one sequence of columns with these `frequencies`."""
+    (odds, moves), length = _tables(profile), len(frequencies)
+    given = np.arange(length, dtype=np.int32), offsets_of([length])
+    columns, scores = np.full(length, -1, np.int32), np.empty(1)
+    # Unlike a matrix product, this sums in one order whatever the number of threads.
+    odds = np.einsum("ia,aj->ij", frequencies, odds[:GAP], order="C")
+    find_likely_paths(0, 1, *given, odds, moves, columns, scores)
+    return columns, float(scores[0])
 
 
 def _tables(profile: Profile) -> tuple[Table, Table]:

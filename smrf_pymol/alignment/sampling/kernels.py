@@ -48,6 +48,12 @@ def find_best_paths(
     work = np.empty((5, width + 1), np.float32)
     inserts, deletes, arriving, leaving = work[0], work[1], work[2], work[2, 1:]
     ends, end_rows = work[3], work[4]
+    # With the extensions summed ahead, the best deletion is a running maximum.
+    opening, closing, passed = np.empty_like(md), np.empty_like(md), 0.0
+    for j in range(width):
+        closing[j] = dm[j] + passed
+        passed += max(dd[j], -50)
+        opening[j] = md[j] - passed
     for row in range(start, stop):
         first, length = offsets[row], offsets[row + 1] - offsets[row]
         if not length:
@@ -63,9 +69,10 @@ def find_best_paths(
             deleted = _NEVER
             for j in range(width):
                 deletes[j] = deleted
-                deleted = max(match[j] + md[j], deleted + dd[j])
+                opened = match[j] + opening[j]
+                deleted = deleted if deleted > opened else opened
             for j in range(width):
-                gapped = max(inserts[j] + im[j], deletes[j] + dm[j])
+                gapped = max(inserts[j] + im[j], deletes[j] + closing[j])
                 leaving[j] = max(match[j] + mm[j], gapped)
             for j in range(width):
                 inserts[j] = max(match[j] + mi[j], inserts[j] + ii[j])

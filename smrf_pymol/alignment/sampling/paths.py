@@ -61,6 +61,11 @@ class Sequences:
         """Return some of the sequences, in the order given."""
         return Sequences(self.codes[self.places(rows)], offsets_of(self.lengths[rows]))
 
+    def reversed(self) -> "Sequences":
+        """Return each sequence backwards."""
+        mirrors = (self.offsets[:-1] + self.offsets[1:] - 1).repeat(self.lengths)
+        return Sequences(self.codes[mirrors - np.arange(len(mirrors))], self.offsets)
+
 
 @dataclass(frozen=True, eq=False)
 class Paths:
@@ -107,6 +112,11 @@ class Paths:
         numbers = np.full(self.width, -1)
         numbers[columns] = np.arange(len(columns))
         return self.renumbered(numbers, len(columns))
+
+    def placed(self) -> NDArray[np.bool_]:
+        """Say for each sequence whether it has a residue in a column."""
+        owners = self.sequences.owners[self.columns >= 0]
+        return np.bincount(owners, minlength=len(self)) > 0
 
     def matrix(self) -> Codes:
         """Return rows by columns: the residues that lie in columns, and gaps."""

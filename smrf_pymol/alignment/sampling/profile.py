@@ -18,7 +18,8 @@ MM, MI, MD, IM, II, DM, DD = range(7)
 ENTRY, EXIT, RESIDUES = 7, 8, 9
 
 _STATES = (slice(MM, IM), slice(IM, DM), slice(DM, ENTRY))
-_PRIOR = np.array([1 - 1 / 20 - 1 / 150, 1 / 20, 1 / 150, 0.5, 0.5, 0.5, 0.5])
+#: Pseudocounts: either gap opens once in 40 columns, and is 4 or 5 long.
+_PRIOR = np.array([19, 0.5, 0.5, 0.8, 3.2, 1, 3])
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,9 +66,7 @@ class Profile:
         mixture, width = bundled_mixture(), len(counts)
         transitions = np.empty((width, ENTRY))
         for state in _STATES:
-            seen = counts[:, state]
-            prior = _PRIOR[state] * (seen.sum(axis=1, keepdims=True) + 2)
-            transitions[:, state] = _shares(seen + prior)
+            transitions[:, state] = _shares(counts[:, state] + _PRIOR[state])
         paths = counts[:, ENTRY].sum() + 1
         anywhere = 0.05 * paths / width
         entries = counts[:, ENTRY] + anywhere

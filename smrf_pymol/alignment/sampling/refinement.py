@@ -21,7 +21,7 @@ def refine(
     seed: int = 0,
     sweeps: int = 6,
     blocks: int = 3,
-    gaps: float = 1.0,
+    filled: float = 1.0,
     progress: Progress = silent,
 ) -> tuple[Paths, Indices]:
     """Return better paths, and for each of their columns its old number or -1.
@@ -33,9 +33,8 @@ def refine(
         The temperature falls from 1, and the last sweep takes the best paths.
     blocks
         A sweep takes the sequences out of the profile in this many parts.
-    gaps
-        How much a gap counts against its column. At 1, most sequences must share a
-        column; near 0, a few that agree are enough.
+    filled
+        A column with more than this share of the weight needs no BILD score.
     """
     random, template = np.random.default_rng(seed), np.arange(paths.width)
     for sweep in range(sweeps):
@@ -43,7 +42,7 @@ def refine(
         def report(*_: object, done: float = sweep / sweeps) -> None:
             progress(SAMPLING, done)
 
-        paths, step = choose_columns(paths, weights, gaps)
+        paths, step = choose_columns(paths, weights, filled)
         template = np.append(template, -1)[step]
         counts = count(paths, weights)
         for rows in np.array_split(random.permutation(len(paths)), blocks):

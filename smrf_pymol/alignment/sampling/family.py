@@ -1,0 +1,177 @@
+"""Align unaligned homologues, and set aside the sequences that are not related."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...compute import Workers
+from ...progress import Progress, silent
+from ..alphabet import Codes
+from ..columns import Table
+from .decoding import ALIGNING, best_paths, sampled_paths
+from .hmmer import first_profile
+from .kinship import SURE, aligned_kin
+from .merging import merge_groups
+from .paths import Indices, Paths, Sequences, offsets_of
+from .profile import Profile, count
+from .refinement import refine
+from .similarity import POWER, flat_weights, identities, shared_words
+
+#: The profile is learned from at most so many sequences, picked from so many.
+_TEACHERS, _POOL = 400, 1200
+#: Fewer teach a long family, so that a sweep has about this many cells.
+_CELLS_A_SWEEP = 50_000_000
+#: A column is kept if it holds this share of the weight, whatever its BILD score.
+_FILLED = 0.15
+
+
+@dataclass(frozen=True, eq=False)
+class Family:
+    """Aligned sequences. A stranger has no residue in any column.
+
+    Attributes
+    ----------
+    paths
+        Every sequence's path.
+    width
+        The number of the family's columns. Any further ones are those of lookalikes:
+        groups of the family's length that show no sign of kinship with it.
+    """
+
+    paths: Paths
+    width: int
+
+
+def align_family(
+    sequences: Sequences,
+    workers: Workers,
+    *,
+    query: Sequence[Codes] = (),
+    lookalikes: bool = False,
+    seed: int = 0,
+    sweeps: int = 5,
+    progress: Progress = silent,
+) -> Family | None:
+    """Align the family that a sequence of the `query` belongs to, or the commonest.
+
+    No sequence may be empty. Their order and their copies do not change the result.
+    Returns None if there is no such family.
+    """
+
+    def part(start: float, stop: float) -> Progress:
+        return lambda _, done: progress(ALIGNING, start + done * (stop - start))
+
+    random = np.random.default_rng(seed)
+    distinct, copies = _distinct(sequences, random)
+    profile = first_profile(distinct, query, workers, lambda: progress(ALIGNING, 0))
+    if profile is None:
+        return None
+    first, kinship = best_paths(profile, distinct, workers, part(0.1, 0.15))
+    places, windows = _windows(first)
+
+    rows = _teachers(windows, kinship, random)
+    teachers = windows.take(rows)
+    progress(ALIGNING, 0.15)
+    similarity = (identities(teachers) + shared_words(teachers.sequences)) / 2
+    groups = merge_groups(
+        teachers.sequences, similarity, kinship[rows], part(0.15, 0.5)
+    )
+
+    # A window is the best of the several that a long sequence has.
+    allowance = np.log(windows.sequences.lengths / distinct.lengths)
+    columns = np.full(len(distinct.codes), -1, np.int32)
+    left = np.arange(len(distinct))
+    widths: list[int] = []
+    for members, paths in groups if lookalikes else groups[:1]:
+        learning, aligning = (
+            [part(1, 1)] * 2 if widths else (part(0.5, 0.8), part(0.8, 1))
+        )
+        profile = _learn(paths, workers, seed, sweeps, learning)
+        taught = np.where(np.isin(left, rows[members]), np.inf, allowance[left])
+        kin = aligned_kin(
+            profile, windows.sequences.take(left), taught, workers, aligning
+        )
+        kin = kin.keeping(np.flatnonzero(np.bincount(kin.columns + 1, minlength=1)[1:]))
+        placed = kin.columns >= 0
+        at = places[windows.sequences.places(left)[placed]]
+        columns[at] = kin.columns[placed] + sum(widths)
+        left = left[~kin.placed()]
+        widths.append(kin.width)
+    return Family(Paths(distinct, columns, sum(widths)).take(copies), widths[0])
+
+
+def _learn(
+    paths: Paths, workers: Workers, seed: int, sweeps: int, progress: Progress
+) -> Profile:
+    """Sample the alignment, and return the profile of a few draws from the result."""
+    weights = _weights(paths)
+    held = np.bincount(paths.columns, weights[paths.sequences.owners])
+    paths = paths.keeping(np.flatnonzero(held >= _FILLED * held.max()))
+    if not sweeps:
+        return Profile.estimate(paths, weights)
+    paths, _ = refine(
+        paths,
+        weights,
+        workers,
+        seed=seed,
+        sweeps=sweeps,
+        blocks=5,
+        filled=_FILLED,
+        progress=progress,
+    )
+    # Best paths alone would make the profile too sure of where the gaps lie.
+    given = Profile.estimate(paths, weights), paths.sequences, workers
+    random, draws = np.random.default_rng(seed), []
+    for _ in range(2):
+        progress(ALIGNING, 1)
+        draws.append(count(sampled_paths(*given, random), weights))
+    return Profile.from_counts(np.mean(draws, axis=0))
+
+
+def _distinct(
+    sequences: Sequences, random: np.random.Generator
+) -> tuple[Sequences, Indices]:
+    """Return the different sequences in a random order, and each row's among them."""
+    rows = [sequences[row].tobytes() for row in range(len(sequences))]
+    known = sorted(set(rows))
+    known = [known[index] for index in random.permutation(len(known))]
+    numbers = {row: number for number, row in enumerate(known)}
+    codes = np.frombuffer(bytearray().join(known), np.uint8)
+    distinct = Sequences(codes, offsets_of([len(row) for row in known]))
+    return distinct, np.array([numbers[row] for row in rows])
+
+
+def _windows(paths: Paths) -> tuple[Indices, Paths]:
+    """Cut other domains off long sequences; return the residues kept, and paths."""
+    sequences, width = paths.sequences, paths.width
+    starts, stops = sequences.offsets[:-1].copy(), sequences.offsets[1:].copy()
+    for row in np.flatnonzero(sequences.lengths > 1.5 * width + 60).tolist():
+        path = paths[row]
+        first, last = np.flatnonzero(path >= 0)[[0, -1]]
+        # Leave room for the columns that the path has not reached.
+        before, after = (30 + 3 * n // 2 for n in (path[first], width - 1 - path[last]))
+        stops[row] = starts[row] + min(last + 1 + after, len(path))
+        starts[row] += max(first - before, 0)
+    offsets = offsets_of(stops - starts)
+    places = np.arange(offsets[-1]) + (starts - offsets[:-1]).repeat(stops - starts)
+    cut = Sequences(sequences.codes[places], offsets)
+    return places, Paths(cut, paths.columns[places], width)
+
+
+def _teachers(paths: Paths, kinship: Table, random: np.random.Generator) -> Indices:
+    """Pick diverse, whole sequences, of which at most a third are of doubtful kin."""
+    most = int(np.clip(_CELLS_A_SWEEP / paths.width**2, 60, _TEACHERS))
+    sure = kinship >= min(SURE, kinship.max())
+    pool = np.append(np.flatnonzero(sure)[:_POOL], np.flatnonzero(~sure)[: _POOL // 3])
+    merit = _weights(paths.take(pool), 5) * random.uniform(0.5, 1, len(pool))
+    ranked = pool[np.argsort(-merit)]
+    allowed = sure[ranked] | ((~sure[ranked]).cumsum() <= most // 3)
+    return np.sort(ranked[allowed][:most])
+
+
+def _weights(paths: Paths, power: float = POWER) -> Table:
+    """Return flat weights, less for fragments."""
+    lengths = paths.sequences.lengths
+    whole = np.minimum(lengths / np.median(lengths), 1)
+    return flat_weights(identities(paths), power) * whole**2

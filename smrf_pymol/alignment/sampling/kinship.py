@@ -1,0 +1,47 @@
+"""Tell a family's members from strangers, by log odds in nats."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ...compute import Workers
+from ...progress import Progress
+from ..columns import Table
+from .decoding import likely_paths
+from .paths import Paths, Sequences
+from .profile import Profile
+
+#: A score that needs no second look.
+SURE = 25.0
+#: What a sequence or a group needs. Shuffled sequences score about 2.
+RELATED = 7.0
+#: What a diverse group needs if its sequences are as long as the family's.
+WEAK = 5.0
+
+
+def discount(backwards: ArrayLike) -> Table:
+    """Return the part of a score that the reversed sequence gains too.
+
+    That part comes from composition or periodicity, and is no sign of descent.
+    """
+    return np.maximum(np.subtract(backwards, 2), 0)
+
+
+def aligned_kin(
+    profile: Profile,
+    sequences: Sequences,
+    allowance: Table,
+    workers: Workers,
+    progress: Progress,
+) -> Paths:
+    """Align the sequences that are related once their `allowance` is added."""
+    paths, scores = likely_paths(profile, sequences, workers, progress)
+    scores += allowance
+    unsure = np.flatnonzero((scores >= RELATED) & (scores < SURE))
+    backwards = sequences.take(unsure).reversed()
+    scores[unsure] -= discount(
+        likely_paths(profile, backwards, workers, lambda stage, _: progress(stage, 1))[
+            1
+        ]
+    )
+    paths.columns[scores[sequences.owners] < RELATED] = -1
+    return paths
