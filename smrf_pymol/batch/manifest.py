@@ -22,7 +22,7 @@ _TEXTS = ("chain", "query", "node", *FILE_OPTIONS)
 #: A decimal comma, unless it could as well set off thousands.
 _DECIMAL_COMMA = re.compile(r"-?(?![1-9]\d{0,2},\d{3}$)\d+,\d+(e[-+]?\d+|[a-z]*)", re.I)
 #: How R, pandas and Excel write an empty cell.
-_MISSING = ("", "NA", "N/A", "#N/A", "NaN", "nan")
+_MISSING = ("", "na", "n/a", "#n/a", "nan")
 _MOST_BYTES = 100_000_000
 
 Line = tuple[int, list[str]]
@@ -119,10 +119,12 @@ def _check_titles(path: Path, titles: list[str]) -> list[str]:
 
 def _entry(path: Path, number: int, titles: list[str], cells: list[str]) -> Entry:
     row = dict(zip(titles, cells, strict=False))
-    options = {k: v for k, v in row.items() if k in NAMES and v not in _MISSING}
+    options = {k: v for k, v in row.items() if k in NAMES and v.lower() not in _MISSING}
     for name, value in options.items():
         if name in FILE_OPTIONS:
             options[name] = str(_located(path, value))
+        elif re.fullmatch(r"\d+\.0", value) and name != "chain":
+            options[name] = value[:-2]  # pandas writes whole numbers so.
         elif name not in _TEXTS and _DECIMAL_COMMA.fullmatch(value):
             options[name] = value.replace(",", ".")
     files = {k: _located(path, row[k]) for k in _FILES if row.get(k)}

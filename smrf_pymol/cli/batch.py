@@ -1,6 +1,8 @@
 """``smrf batch``."""
 
 import argparse
+import io
+import sys
 from pathlib import Path
 
 from ..batch.settings import NAMES, describe_picture_options
@@ -52,6 +54,9 @@ def _run(given: argparse.Namespace) -> None:
     from ..batch.running import run_batch
     from ..plugin.console import Console
 
+    # A name that the terminal cannot show must not stop the batch.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     run_batch(
         given.manifest,
         given.output,

@@ -15,7 +15,6 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.image import imread
 from matplotlib.patches import Rectangle
 from matplotlib.patheffects import withStroke
-from matplotlib.textpath import text_to_path
 from matplotlib.ticker import MaxNLocator
 
 from ..errors import InputError
@@ -52,14 +51,16 @@ class Plate:
         keys: Sequence[Key],
     ) -> None:
         self._size, self._dpi = size, dpi
-        self._em = font * dpi / 72 if font else min(size[0] / 50, size[1] / 37.5)
+        # The height of the text. matplotlib draws none below one point.
+        suited = max(min(size[0] / 50, size[1] / 37.5), 1.2 * dpi / 72)
+        self._em = font * dpi / 72 if font else suited
         self._paper = background or (1.0, 1.0, 1.0)
         self._opaque = background is not None
         self._ink = "black" if np.dot(self._paper, (0.3, 0.6, 0.1)) > 0.45 else "white"
         # The small excess keeps rounding from taking a pixel off.
         self._figure = Figure(((size[0] + 0.01) / dpi, (size[1] + 0.01) / dpi), dpi)
         self._figure.set_layout_engine("none")
-        FigureCanvasAgg(self._figure)
+        self._renderer = FigureCanvasAgg(self._figure).get_renderer()
         self._axes = self._figure.add_axes((0, 0, 1, 1))
         self._axes.set(xlim=(0, size[0]), ylim=(0, size[1]), autoscale_on=False)
         self._axes.set_axis_off()
@@ -188,8 +189,8 @@ class Plate:
         self._axes.text(x, y, text, font=font, color=self._ink, **style)
 
     def _width(self, text: str, weight: str = "normal") -> float:
-        measure = text_to_path.get_text_width_height_descent
-        return float(measure(text, _font(self._em, weight), ismath=False)[0])
+        measure = self._renderer.get_text_width_height_descent
+        return float(measure(text, _font(self._points(self._em), weight), False)[0])
 
     def _shortened(self, text: str, width: float) -> str:
         while len(text) > 1 and (share := width / self._width(text)) < 1:
@@ -207,4 +208,4 @@ class Plate:
 
 def _font(size: float, weight: str) -> FontProperties:
     # This font comes with matplotlib, so figures look the same on every machine.
-    return FontProperties("DejaVu Sans", "normal", weight=weight, size=size)
+    return FontProperties(family="DejaVu Sans", weight=weight, size=size)

@@ -11,7 +11,10 @@ from ..scales import DEFAULT_SCORE, DEFAULT_TOP, PALETTES, SCALES, Colouring
 
 VIEWS = ("sites", "edges", "lineage", "current", *SCALES)
 _PER_INCH = {"in": 1, "cm": 2.54, "mm": 25.4}
-_LEAST_PIXELS, _MOST_PIXELS = 200, 8000
+_LEAST_PIXELS, _MOST_PIXELS = 100, 8000
+#: Text shrinks with the figure, but not in print: below this width in inches, it stays
+#: at this many points.
+_NARROW, _PRINT_FONT = 4.8, 7
 
 
 def _text(_: str, value: object) -> str:
@@ -64,10 +67,13 @@ class FigureOptions:
             for side in ("width", "height")
             if side in given
         }
+        for_print = any(given[side].lower()[-2:] in _PER_INCH for side in sides)
         if "width" in sides:
-            sides.setdefault("height", round(sides["width"] * 3 / 4))
+            sides.setdefault("height", max(sides["width"] * 3 // 4, _LEAST_PIXELS))
         elif sides:
-            sides["width"] = round(sides["height"] * 4 / 3)
+            sides["width"] = min(sides["height"] * 4 // 3, _MOST_PIXELS)
+        if for_print and sides["width"] < _NARROW * given.get("dpi", cls.dpi):
+            given.setdefault("font", _PRINT_FONT)
         return cls(**given | sides)
 
     def colouring(self, view: str) -> Colouring:

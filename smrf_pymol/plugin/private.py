@@ -14,6 +14,8 @@ def private_pymol() -> Iterator[Cmd]:
     from pymol import CmdException
 
     with pymol2.PyMOL() as instance:
+        # Without flags of its own, it would silence the user's PyMOL too.
+        instance.cmd._fb_dict = {}
         instance.cmd.feedback("disable", "all", "everything")
         try:
             yield instance.cmd

@@ -21,7 +21,7 @@ from .state import Record
 #: Sticks and balls are thickened in a view that is higher than this, in angstroms.
 _NEAR = 50
 #: With fewer pixels to an angstrom, outlines would swamp the colours.
-_OUTLINED = 15
+_OUTLINED = 18
 #: For the proteins under the edges.
 _TINTS = (0xD9C69A, 0xA9C7A0, 0xDDB0B8, 0xBDB2D6)
 

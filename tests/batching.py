@@ -1,0 +1,85 @@
+"""Start batches and Dask clusters as processes, for tests and benchmarks."""
+
+import os
+import subprocess
+import sys
+import time
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+import psutil
+
+ENVIRONMENT = os.environ | {"PYTHONPATH": str(Path(__file__).resolve().parents[1])}
+
+
+def write_manifest(path, rows, titles=("name", "structure", "alignment")):
+    path.write_text("".join("\t".join(map(str, r)) + "\n" for r in [titles, *rows]))
+    return path
+
+
+@contextmanager
+def started(*words, **streams):
+    """Run a Python module, and end it and its children afterwards."""
+    command = [sys.executable, "-m", *map(str, words)]
+    with psutil.Popen(command, env=ENVIRONMENT, text=True, **streams) as process:
+        try:
+            yield process
+        finally:
+            with suppress(psutil.NoSuchProcess):
+                for member in [process, *process.children(recursive=True)]:
+                    member.kill()
+
+
+def batch_process(manifest, folder, *words):
+    """Run ``smrf batch`` with no pictures or hierarchy; its output can be read."""
+    words = ["batch", manifest, "-o", folder, "--no-image", "--no-hierarchy", *words]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    return started("smrf_pymol", *words, **pipes)
+
+
+@contextmanager
+def cluster(scratch):
+    """Give the address and the workers of a two-worker Dask cluster on loopback."""
+    from distributed import Client
+
+    file = scratch / "scheduler.json"
+    common = ["--host", "127.0.0.1", "--no-dashboard", "--scheduler-file", file]
+    common += ["--dashboard-address", "127.0.0.1:0"]
+    worker = ["--nthreads", "1", "--no-nanny", "--local-directory", scratch]
+    with ExitStack() as stack:
+
+        def start(program, *words):
+            module = f"distributed.cli.dask_{program}"
+            process = started(module, *common, *words, stderr=subprocess.DEVNULL)
+            return stack.enter_context(process)
+
+        start("scheduler", "--port", "0")
+        workers = [start("worker", *worker) for _ in range(2)]
+        wait_until(file.exists)
+        with Client(scheduler_file=str(file), set_as_default=False) as client:
+            client.wait_for_workers(2, timeout=120)
+            address = client.scheduler.address
+        yield address, workers
+
+
+def wait_until(condition, seconds=120):
+    """Return the first true value of `condition`."""
+    end = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < end, "waited in vain"
+        time.sleep(0.02)
+    return value
+
+
+def gone(processes):
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            if process.status() != psutil.STATUS_ZOMBIE:
+                return False
+    return True
+
+
+def tables(folder):
+    """Return the content of a batch's tables, by their paths in its folder."""
+    files = folder.rglob("*.tsv")
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
