@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from pyhmmer import easel, hmmsearch, plan7
 
 from smrf_pymol.alignment.alphabet import GAP, decode, encode
+from smrf_pymol.alignment.formats import read_alignments
 from smrf_pymol.alignment.model import Alignment, Insertions
 from smrf_pymol.compute import Workers
 from smrf_pymol.export.hmmer import hmm_text
@@ -113,6 +114,30 @@ def test_an_insertion_that_the_input_scatters_is_gathered():
     node = found_node(subgroups, 1)
     assert gainers(subgroups) == {node: 8}
     assert inserted(subgroups) == loop_at(node, 40)
+
+
+def test_a_child_has_a_pattern_in_columns_that_its_parent_gained():
+    runs = loops(subtree(1), 40)
+    for row, _, run in runs:
+        run[3] = encode("F" if TRUTH.nodes[row] == 2 else "R")[0]
+    subgroups = subgroups_of(with_insertions(TRUTH.codes, runs), runs=3)
+    assert gainers(subgroups) == {found_node(subgroups, 1): 8}
+    assert (found_node(subgroups, 2), 40, 4, "F") in inserted(subgroups)
+
+
+def test_kallikreins_gain_their_loop(shared_data):
+    folder = shared_data / "families" / "s1a_proteases"
+    alignment = read_alignments(folder / "alignment.fasta.gz")[0]
+    subgroups = subgroups_of(alignment, runs=3)
+    # The loop follows residue 95 of chymotrypsin, which is near this column.
+    loop = {
+        row["node"]
+        for row in pattern_rows(subgroups, None)
+        if row["role"] == "inserted" and row["insertion"] >= 6
+        if 360 <= row["column"] <= 400
+    }
+    rows = subgroups.rows[subgroups.hierarchy.members(min(loop))]
+    assert np.mean(["kallikrein" in alignment.headers[r].lower() for r in rows]) > 0.5
 
 
 def test_an_insertion_of_the_whole_family_is_no_subgroups_pattern():

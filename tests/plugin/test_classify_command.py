@@ -9,6 +9,8 @@ from pymol import CmdException
 from smrf_pymol import smrf, smrf_lineage, smrf_save, smrf_tree
 from smrf_pymol.alignment.alphabet import AMINO_ACIDS
 from smrf_pymol.cli import main
+from smrf_pymol.export.hmmer import hmm_text
+from smrf_pymol.export.stored import from_bytes, to_bytes
 from smrf_pymol.plugin import palette
 from smrf_pymol.plugin.classify_command import smrf_classify
 
@@ -104,6 +106,12 @@ def test_files_typed_sequences_and_objects_are_classified(trypsin, member, tmp_p
     written = (tmp_path / "out" / "classified.a3m").read_text().split()
     assert written[0] == ">cousin"
     assert len(written[1]) == len(QUERY)
+
+
+def test_a_saved_analysis_has_the_same_profiles(member):
+    again = from_bytes(to_bytes(member), "saved")
+    assert hmm_text(again.subgroups) == hmm_text(member.subgroups)
+    assert again.level(member.node).inserted == member.level(member.node).inserted != ()
 
 
 def test_mistakes_get_one_line_and_spare_the_users_files(trypsin, member, tmp_path):

@@ -13,6 +13,8 @@ from .gains import tally
 
 #: The sisters may match a new column at most this often, relative to the subgroup.
 _MOST_SHARED = 0.5
+#: The nats that an inherited column must score, as two small samples differ by chance.
+_LEAST_INHERITED = 5.0
 
 
 def no_pattern() -> Pattern:
@@ -55,6 +57,7 @@ def inserted_pattern(
 
     most = rows.settings.most_columns
     chosen &= new | (scores > (rivals.min() if len(rivals) >= most else 0))
+    chosen &= new | (found.scores[at] >= _LEAST_INHERITED)
     best = np.argsort(-scores * chosen, kind="stable")[:most]
     best = best[chosen[best]]
     behind = np.where(new[:, None], rows.composition, outside)

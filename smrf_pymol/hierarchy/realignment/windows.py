@@ -27,6 +27,8 @@ _MARGIN = 1
 #: the ends of each in place, which the aligner would otherwise leave out for free.
 _PIN = encode("WCHW")
 _SWEEPS, _BLOCKS = 3, 2
+#: A column this full is kept even if it varies, so that an insertion stays whole.
+_FILLED = 0.5
 #: A column stays its parent's if at least this share of its residues came from there.
 _LEAST_OVERLAP = 0.2
 
@@ -123,7 +125,13 @@ def _sampled(
         int(numbers[-1]) + 1,
     )
     taught, _ = refine(
-        pinned.take(sample), weights, workers, seed=seed, sweeps=_SWEEPS, blocks=_BLOCKS
+        pinned.take(sample),
+        weights,
+        workers,
+        seed=seed,
+        sweeps=_SWEEPS,
+        blocks=_BLOCKS,
+        filled=_FILLED,
     )
     found, _ = best_paths(Profile.estimate(taught, weights), pinned.sequences, workers)
     held, pinning = (
