@@ -41,7 +41,9 @@ def test_manifests_read_alike_however_they_were_saved(tmp_path, text):
 
 
 def test_numbers_as_pandas_and_other_countries_write_them(tmp_path):
-    text = "structure;alignment;hierarchy;tolerance;runs;chain\na;b;0.0;1,5e-4;1,000;1,2"
+    text = (
+        "structure;alignment;hierarchy;tolerance;runs;chain\na;b;0.0;1,5e-4;1,000;1,2"
+    )
     (entry,), _ = read(tmp_path, text)
     assert list(entry.options.values()) == ["0", "1.5e-4", "1,000", "1,2"]
 
