@@ -14,7 +14,7 @@ from . import Cmd
 from .atoms import positions
 from .camera import frame, level, project, view_height
 from .figure_options import VIEWS, FigureOptions
-from .picture import FADED, facing, matched
+from .picture import facing, matched
 from .private import private_pymol
 from .state import Record
 from .views import copy_scene, draw_view, edge_objects, suit_distance
@@ -29,6 +29,8 @@ _LIGHT = {
     "ray_trace_color": "grey40",
     "ray_trace_gain": 0.05,
 }
+#: The atoms that bound what is seen.
+_OUTLINE = "guide or polymer.nucleic or rep sticks or rep spheres"
 #: Other chains are left out if showing them whole would shrink the protein below this.
 _LEAST_SHARE = 0.6
 #: The margins around the whole protein and around a close-up, in angstroms.
@@ -121,16 +123,23 @@ def _aim(record: Record, sites: Points, room: tuple[int, int], closeup: bool) ->
     turn = facing(record, alpha, sites)
     shape = (0.96 * room[0] / room[1], 0.96)
 
-    def extent(points: Points) -> float:
-        seen = points @ level(turn[:, 2], points)[:, :2]
-        return float((np.ptp(seen, axis=0) / shape).max())
+    def rolled(points: Points) -> Points:
+        right, up, towards = level(turn[:, 2], points).T
+        return np.column_stack(
+            [right, up, towards] if room[0] >= room[1] else [-up, right, towards]
+        )
 
-    points = _shown(record, "guide or rep sticks or rep spheres")
+    def extent(points: Points) -> float:
+        return float((np.ptp(points @ rolled(points)[:, :2], axis=0) / shape).max())
+
+    points = _shown(record, _OUTLINE)
     if extent(own) < _LEAST_SHARE * extent(points):
-        cmd.hide("everything", f"polymer and s.cartoon_transparency > {FADED - 0.01}")
-        cmd.hide("everything", "not polymer and not bymol (rep cartoon around 5)")
-        points = _shown(record, "guide or rep sticks or rep spheres")
-    turn, margin = level(turn[:, 2], points), _MARGIN
+        keys = [structure.residues[n].key for n in np.flatnonzero(matched(record))]
+        kept = record.select("kept", "kept", keys)
+        ligands = f"(byres (%{kept} around 5)) and not polymer"
+        cmd.hide("everything", f"%{record.object()} and not (%{kept} or ({ligands}))")
+        points = _shown(record, _OUTLINE)
+    turn, margin = rolled(points), _MARGIN
     if closeup and len(sites):
         points, margin = sites, _CLOSE_MARGIN
     corners = margin * np.array([[1, 1, 1], [-1, -1, -1]]) @ turn.T

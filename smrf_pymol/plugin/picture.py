@@ -18,8 +18,6 @@ _SLENDER = {
     "sphere_scale": 0.45,
     "valence": 0,
 }
-#: The transparency of the chains that were not analysed.
-FADED = 0.7
 _CLUTTER = "solvent or hydro or resn SO4+GOL+EDO+PEG"
 
 
@@ -40,13 +38,15 @@ def tidy(record: Record) -> None:
     cmd, structure, name = record.cmd, record.result().structure, record.object()
     cmd.hide("everything", f"%{name} and ({_CLUTTER})")
     cmd.util.cba("grey70", f"%{name} and not {record.anchor}", _self=cmd)
+    # By element, the backbone of DNA would have the colour of a middling score.
+    cmd.color("grey70", f"%{name} and polymer and not {record.anchor}")
     for setting, value in _SLENDER.items():
         cmd.set(setting, value, name)
     solid = {structure.residues[n].key[:2] for n in np.flatnonzero(matched(record))}
     cmd.alter(
         f"%{name} and polymer",
-        "s.cartoon_transparency = None if (segi, chain) in solid else faded",
-        space={"solid": solid, "faded": FADED},
+        "s.cartoon_transparency = None if (segi, chain) in solid else 0.7",
+        space={"solid": solid},
     )
     cmd.rebuild(name)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import snapshot
+from helpers import relatives, sequence_of, snapshot, write_fasta
 from PIL import Image
 from pymol import CmdException
 
@@ -90,6 +90,16 @@ def test_a_view_does_not_depend_on_the_users_look(trypsin, analysis):
     trypsin.disable("other")
     trypsin.turn("y", 90)
     assert np.array_equal(figure(trypsin), first)
+
+
+def test_a_partner_that_would_dwarf_the_protein_is_left_out(trypsin, tmp_path):
+    rows = relatives(sequence_of(trypsin, "chain I"), 40)
+    family = write_fasta(tmp_path / "inhibitors.a3m", rows)
+    trypsin.translate([60, 60, 60], "not chain I", camera=0)
+    smrf_pymol.smrf("3tgi", family, hierarchy=0, _self=trypsin)
+    inked = figure(trypsin, legend=0, labels=0, background="transparent")[..., 3] > 0
+    assert max(inked.any(axis=0).mean(), inked.any(axis=1).mean()) > 0.8
+    assert inked.mean() > 0.1
 
 
 def test_edges_are_those_that_the_user_chose(trypsin, analysis):
