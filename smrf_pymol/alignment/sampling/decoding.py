@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_matrix
 
 from ...compute import Workers
 from ...progress import Progress, silent
@@ -85,8 +86,8 @@ def likely_columns(profile: Profile, frequencies: Table) -> tuple[Columns, float
     (odds, moves), length = _tables(profile), len(frequencies)
     given = np.arange(length, dtype=np.int32), offsets_of([length])
     columns, scores = np.full(length, -1, np.int32), np.empty(1)
-    # Unlike a matrix product, this sums in one order whatever the number of threads.
-    odds = np.einsum("ia,aj->ij", frequencies, odds[:GAP], order="C")
+    # Unlike a dense product, this starts no threads and always sums in one order.
+    odds = csr_matrix(frequencies) @ odds[:GAP]
     find_likely_paths(0, 1, *given, odds, moves, columns, scores)
     return columns, float(scores[0])
 

@@ -50,7 +50,7 @@ def align_family(
     query: Sequence[Codes] = (),
     lookalikes: bool = False,
     seed: int = 0,
-    sweeps: int = 5,
+    sweeps: int = 3,
     progress: Progress = silent,
 ) -> Family | None:
     """Align the family that a sequence of the `query` belongs to, or the commonest.
@@ -68,8 +68,10 @@ def align_family(
     if profile is None:
         return None
     first, kinship = best_paths(profile, distinct, workers, part(0.1, 0.15))
+    progress(ALIGNING, 0.15)
     places, windows = _windows(first)
 
+    progress(ALIGNING, 0.15)
     rows = _teachers(windows, kinship, random)
     teachers = windows.take(rows)
     progress(ALIGNING, 0.15)
@@ -104,13 +106,14 @@ def align_family(
 def _learn(
     paths: Paths, workers: Workers, seed: int, sweeps: int, progress: Progress
 ) -> Profile:
-    """Sample the alignment, and return the profile of a few draws from the result."""
+    """Sample the alignment, and return the profile that all sequences will follow."""
     weights = _weights(paths)
     held = np.bincount(paths.columns, weights[paths.sequences.owners])
     paths = paths.keeping(np.flatnonzero(held >= _FILLED * held.max()))
+    merged = count(paths, weights)
     if not sweeps:
-        return Profile.estimate(paths, weights)
-    paths, _ = refine(
+        return Profile.from_counts(merged)
+    paths, template = refine(
         paths,
         weights,
         workers,
@@ -122,11 +125,12 @@ def _learn(
     )
     # Best paths alone would make the profile too sure of where the gaps lie.
     given = Profile.estimate(paths, weights), paths.sequences, workers
-    random, draws = np.random.default_rng(seed), []
-    for _ in range(2):
-        progress(ALIGNING, 1)
-        draws.append(count(sampled_paths(*given, random), weights))
-    return Profile.from_counts(np.mean(draws, axis=0))
+    progress(ALIGNING, 1)
+    counts = count(sampled_paths(*given, np.random.default_rng(seed)), weights)
+    # Sampling mends single rows but wears away remote clades, so both have a say.
+    old = template >= 0
+    counts[old] = (counts[old] + merged[template[old]]) / 2
+    return Profile.from_counts(counts)
 
 
 def _distinct(

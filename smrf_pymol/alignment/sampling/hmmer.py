@@ -1,5 +1,6 @@
 """The first alignment: a sample of the sequences, gathered as jackhmmer would."""
 
+import threading
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -18,7 +19,7 @@ _ROWS = 100
 #: Each of so many candidates for the seed is tried against so many sequences.
 _CANDIDATES, _PROBES = 5, 30
 #: Pairs of a residue and a column between two reports of progress.
-_CELLS_AT_ONCE = 15_000_000
+_CELLS_AT_ONCE = 6_000_000
 
 
 def first_profile(
@@ -82,13 +83,15 @@ def _search(
 ) -> tuple[Paths, Table]:
     """Return the paths of the first hits, and their scores in bits."""
     paths = Paths(sequences, np.full(len(sequences.codes), -1, np.int32), model.M)
-    scores = np.zeros(len(sequences))
+    scores, local = np.zeros(len(sequences)), threading.local()
 
     def work(start: int, stop: int, first: int) -> None:
         rows = range(first + start, first + stop)
         targets = easel.TextSequenceBlock(_text(row, sequences[row]) for row in rows)
-        pipeline = plan7.Pipeline(_AMINO, Z=1, E=_CHANCE)
-        for hit in pipeline.search_hmm(model, targets.digitize(_AMINO)).reported:
+        if not hasattr(local, "pipeline"):
+            local.pipeline = plan7.Pipeline(_AMINO, Z=1, E=_CHANCE)
+        local.pipeline.clear()
+        for hit in local.pipeline.search_hmm(model, targets.digitize(_AMINO)).reported:
             row, path = int(hit.name), hit.best_domain.alignment
             in_model = np.frombuffer(path.hmm_sequence.encode(), np.uint8) != ord(".")
             held = np.frombuffer(path.target_sequence.encode(), np.uint8) != ord("-")
