@@ -100,7 +100,12 @@ def _typed(text: str) -> "Piece | None":
     if text.startswith(">"):
         header, _, body = text[1:].partition("\n")
     letters = re.sub(r"\s|\b\d+\b", "", body)
-    if not re.fullmatch(r"[A-Za-z*-]*", letters) or len(letters) < _LEAST_TYPED:
+    stray = re.search(r"[^A-Za-z*-]", letters)
+    if stray and re.search(r"[A-Z]{30}", letters):
+        raise InputError(
+            f"The sequence has {stray[0]!r}, which is no residue; remove it."
+        )
+    if stray or len(letters) < _LEAST_TYPED:
         return None
     sequences = encoded([bare(letters.encode())])
     try:

@@ -121,6 +121,7 @@ def test_mistakes_get_one_line_and_spare_the_users_files(trypsin, member, tmp_pa
         (["3tgi"], "needs a file, a sequence or an object"),
         (["3tgi", "nothing"], "no such file"),
         (["3tgi", "ACGTTGCA" * 9], "nucleotides"),
+        (["3tgi", QUERY + "%" + QUERY], "has '%', which is no residue"),
         (["3tgi", path, tmp_path / "mine.tsv"], "is not from smrf"),
         (["3tgi", path, tmp_path / "new.tsv"], "is also the input"),
         (["3tgi", path, tmp_path / "out.xlsx"], "a name such as hits.tsv"),
