@@ -83,102 +83,117 @@ def suggest(word: str, known: Iterable[str]) -> str:
     return f"choose from {', '.join(names)}."
 
 
-def _text(_: str, value: object) -> str:
+def any_text(_: str, value: object) -> str:
+    """Parse text of any kind."""
     return unquote(value)
 
 
-def _path(_: str, value: object) -> str:
+def file_name(_: str, value: object) -> str:
+    """Parse the name of a file."""
     return str(expand_path(value))
 
 
-def _option(default: Any, parse: Parser, description: str) -> Any:
+def option(default: Any, parse: Parser, description: str) -> Any:
+    """Declare a field of a dataclass of options."""
     return field(default=default, metadata={"parse": parse, "help": description})
+
+
+def parse_values(declared: Any, values: Mapping[str, object]) -> dict[str, Any]:
+    """Convert the values that are not None, by a dataclass of `option` fields."""
+    parsers = {entry.name: entry.metadata["parse"] for entry in fields(declared)}
+    for name in values.keys() - parsers.keys():
+        raise InputError(f"There is no option {name!r}; {suggest(name, parsers)}")
+    return {k: parsers[k](k, value) for k, value in values.items() if value is not None}
 
 
 @dataclass(frozen=True)
 class Options:
     """What a user can choose about an analysis."""
 
-    hierarchy: bool = _option(True, flag, "find the family's subgroups")
-    cutoff: float = _option(
+    hierarchy: bool = option(True, flag, "find the family's subgroups")
+    cutoff: float = option(
         8.0, number(4, 20), "residues are in contact below this C-beta distance, in A"
     )
-    graph: str | None = _option(
-        None, _path, "your own edges in place of the contacts: two columns a line"
+    graph: str | None = option(
+        None, file_name, "your own edges in place of the contacts: two columns a line"
     )
-    weights: str = _option(
+    weights: str = option(
         "sampled",
         one_of(["sampled", "henikoff", "identity", "none"]),
         "row weights: sampled, henikoff, identity (at 80%) or none",
     )
-    lambda_v: float | None = _option(
+    lambda_v: float | None = option(
         None,
         number(1e-4, 10_000),
         "penalty on node vectors; by default equal to that on edge tables",
     )
-    lambda_w: float = _option(
+    lambda_w: float = option(
         0.2,
         number(1e-4, 10_000),
         "penalty on edge tables, which is multiplied by the graph's mean degree",
     )
-    query: str | None = _option(
-        None, _text, "name or number of the protein's row; by default found by sequence"
+    query: str | None = option(
+        None,
+        any_text,
+        "name or number of the protein's row; by default found by sequence",
     )
-    state: int = _option(
+    state: int = option(
         -1,
         number(-1, 1_000_000, int),
         "state to take coordinates from: -1 for what is shown, 0 for all",
     )
-    min_row_coverage: float = _option(
+    min_row_coverage: float = option(
         0.25, number(0, 1), "rows that cover less of the protein are left out"
     )
-    min_column_coverage: float = _option(
+    min_column_coverage: float = option(
         0.25, number(0, 1), "columns with a smaller share of residues are not scored"
     )
-    predicted: str = _option(
+    predicted: str = option(
         "auto",
         one_of(["auto", "yes", "no"]),
         "whether B-factors are a prediction's pLDDT: auto, yes or no",
     )
-    min_plddt: float = _option(
+    min_plddt: float = option(
         70.0, number(0, 100), "predicted residues below this pLDDT make no contacts"
     )
-    tolerance: float = _option(
+    tolerance: float = option(
         1e-5, number(1e-7, 0.01), "relative gain per step at which the fit stops"
     )
-    min_size: int = _option(
+    min_size: int = option(
         0, number(0, 10**7, int), "least rows in a subgroup; 0 to suit the alignment"
     )
-    runs: int = _option(
+    runs: int = option(
         8, number(1, 100, int), "searches for subgroups, whose agreement is the support"
     )
-    height: int = _option(5, number(1, 20, int), "most levels of subgroups")
-    least_columns: int = _option(5, number(1, 100, int), "least columns in a pattern")
-    most_columns: int = _option(25, number(1, 1000, int), "most columns in a pattern")
-    bits: float = _option(7.0, number(0, 1000), "least score of a pattern, per row")
-    realign: bool = _option(True, flag, "realign subgroups, with columns of their own")
-    groups: str | None = _option(
-        None, _path, "your own subgroups: a table of names and groups, or a Newick tree"
+    height: int = option(5, number(1, 20, int), "most levels of subgroups")
+    least_columns: int = option(5, number(1, 100, int), "least columns in a pattern")
+    most_columns: int = option(25, number(1, 1000, int), "most columns in a pattern")
+    bits: float = option(7.0, number(0, 1000), "least score of a pattern, per row")
+    realign: bool = option(True, flag, "realign subgroups, with columns of their own")
+    groups: str | None = option(
+        None,
+        file_name,
+        "your own subgroups: a table of names and groups, or a Newick tree",
     )
-    phyla: str | None = _option(
-        None, _path, "a table of names and phyla; by default read from the headers"
+    phyla: str | None = option(
+        None, file_name, "a table of names and phyla; by default read from the headers"
     )
-    seed: int = _option(0, number(0, 2**32 - 1, int), "seed of all random choices")
-    threads: int = _option(0, number(0, 4096, int), "threads to use; 0 for all cores")
+    seed: int = option(0, number(0, 2**32 - 1, int), "seed of all random choices")
+    threads: int = option(0, number(0, 4096, int), "threads to use; 0 for all cores")
 
     @classmethod
     def parse(cls, values: Mapping[str, object]) -> "Options":
         """Check and convert values as a user gave them. None means the default."""
-        parsers = {option.name: option.metadata["parse"] for option in fields(cls)}
-        for name in values.keys() - parsers.keys():
-            raise InputError(f"There is no option {name!r}; {suggest(name, parsers)}")
-        given = {name: value for name, value in values.items() if value is not None}
-        options = cls(**{name: parsers[name](name, given[name]) for name in given})
+        options = cls(**parse_values(cls, values))
         if (options.groups or options.phyla) and not options.hierarchy:
             raise InputError("groups and phyla need the hierarchy; leave hierarchy on.")
         return options
 
 
+#: The options that name a file.
+FILE_OPTIONS = tuple(
+    entry.name for entry in fields(Options) if entry.metadata["parse"] is file_name
+)
 #: The options that apply without a structure.
 HIERARCHY_OPTIONS = (
     *("min_size", "runs", "height", "least_columns", "most_columns", "bits"),
@@ -189,9 +204,9 @@ HIERARCHY_OPTIONS = (
 def describe_options() -> dict[str, str]:
     """Return each option's help text, with its default where it has a fixed one."""
     described = {}
-    for option in fields(Options):
-        default = option.default
+    for entry in fields(Options):
+        default = entry.default
         shown = default if isinstance(default, str | None) else f"{default:g}"
         suffix = "" if shown is None else f" (default: {shown})"
-        described[option.name] = option.metadata["help"] + suffix
+        described[entry.name] = entry.metadata["help"] + suffix
     return described

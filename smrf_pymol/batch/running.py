@@ -9,7 +9,7 @@ from ..compute import available_cores
 from ..errors import InputError
 from ..export.folder import check_folder
 from ..export.tsv import Row
-from ..options import number
+from ..options import FILE_OPTIONS, number
 from ..plugin.console import Console
 from ..words import counted, listed
 from .cluster import connected, run_on_cluster
@@ -18,7 +18,7 @@ from .index import COLUMNS, check_index, save_index
 from .manifest import read_manifest
 from .pairing import pair_folder
 from .processes import python_executable, run_locally
-from .settings import FILE_OPTIONS, Settings
+from .settings import Settings
 from .task import Task
 from .workspace import workspace
 

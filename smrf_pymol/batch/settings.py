@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import fields
 from typing import Any, NamedTuple
 
 from ..errors import InputError
@@ -16,13 +15,6 @@ _FIGURE_OPTIONS = {
     if name != "orient"
 }
 _DEFAULT_VIEWS = "sites+edges+lineage"
-
-#: The options that name a file.
-FILE_OPTIONS = tuple(
-    option.name
-    for option in fields(Options)
-    if option.metadata["parse"].__name__ == "_path"
-)
 
 
 def describe_picture_options() -> dict[str, str]:

@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 from ..errors import InputError
 from ..export.folder import SCRATCH, SUMMARY, check_folder, explaining_writes
 from ..export.tsv import Row
+from ..options import FILE_OPTIONS
 from ..version import __version__
-from .settings import FILE_OPTIONS, Settings
+from .settings import Settings
 
 #: Written last into an entry's folder.
 RECEIPT = ".batch.json"

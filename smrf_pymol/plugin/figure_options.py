@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, fields
 from typing import Any
 
 from ..errors import InputError
-from ..options import Parser, flag, number, one_of, suggest, unquote
+from ..options import any_text, flag, number, one_of, option, parse_values
 from ..scales import DEFAULT_SCORE, DEFAULT_TOP, PALETTES, SCALES, Colouring
 
 VIEWS = ("sites", "edges", "lineage", "current", *SCALES)
@@ -17,51 +17,40 @@ _LEAST_PIXELS, _MOST_PIXELS = 100, 8000
 _NARROW, _PRINT_FONT = 4.8, 7
 
 
-def _text(_: str, value: object) -> str:
-    return unquote(value)
-
-
-def _option(default: Any, parse: Parser, description: str) -> Any:
-    return field(default=default, metadata={"parse": parse, "help": description})
-
-
 @dataclass(frozen=True)
 class FigureOptions:
     """The options of a figure. Sizes are in pixels."""
 
-    width: int = _option(1600, _text, "in pixels, or as in 8.5cm, 85mm or 3.3in")
-    height: int = _option(1200, _text, "likewise; by default 3/4 of the width")
-    dpi: int = _option(300, number(30, 2400, int), "dots per inch (default: 300)")
-    font: float | None = _option(
+    width: int = option(1600, any_text, "in pixels, or as in 8.5cm, 85mm or 3.3in")
+    height: int = option(1200, any_text, "likewise; by default 3/4 of the width")
+    dpi: int = option(300, number(30, 2400, int), "dots per inch (default: 300)")
+    font: float | None = option(
         None, number(2, 72), "size of the text in points; by default suits the image"
     )
-    background: str = _option(
-        "white", _text, "a PyMOL colour, 0xRRGGBB or transparent (default: white)"
+    background: str = option(
+        "white", any_text, "a PyMOL colour, 0xRRGGBB or transparent (default: white)"
     )
-    orient: bool = _option(True, flag, "0 keeps your own camera")
-    closeup: bool = _option(False, flag, "1 fills the image with the labelled residues")
-    labels: bool = _option(True, flag, "0 leaves the labels out")
-    legend: bool = _option(True, flag, "0 leaves the legend out")
-    edges: bool = _option(False, flag, "1 adds the edges to the view of a score")
-    top: int = _option(
+    orient: bool = option(True, flag, "0 keeps your own camera")
+    closeup: bool = option(False, flag, "1 fills the image with the labelled residues")
+    labels: bool = option(True, flag, "0 leaves the labels out")
+    legend: bool = option(True, flag, "0 leaves the legend out")
+    edges: bool = option(False, flag, "1 adds the edges to the view of a score")
+    top: int = option(
         DEFAULT_TOP,
         number(0, 100, int),
         f"how many residues to label (default: {DEFAULT_TOP})",
     )
-    palette: str | None = _option(None, one_of(PALETTES), ", ".join(PALETTES))
-    low: float | None = _option(None, number(-1e6, 1e6), "score of the palest colour")
-    high: float | None = _option(None, number(-1e6, 1e6), "score of the deepest colour")
-    node: str | None = _option(
-        None, _text, "for lineage, a node of smrf_tree; by default the protein's own"
+    palette: str | None = option(None, one_of(PALETTES), ", ".join(PALETTES))
+    low: float | None = option(None, number(-1e6, 1e6), "score of the palest colour")
+    high: float | None = option(None, number(-1e6, 1e6), "score of the deepest colour")
+    node: str | None = option(
+        None, any_text, "for lineage, a node of smrf_tree; by default the protein's own"
     )
 
     @classmethod
     def parse(cls, values: Mapping[str, object]) -> "FigureOptions":
         """Check and convert values as a user gave them. None means the default."""
-        parsers = {option.name: option.metadata["parse"] for option in fields(cls)}
-        for name in values.keys() - parsers.keys():
-            raise InputError(f"There is no option {name!r}; {suggest(name, parsers)}")
-        given = {k: parsers[k](k, v) for k, v in values.items() if v is not None}
+        given = parse_values(cls, values)
         sides: dict[str, Any] = {
             side: _pixels(side, given[side], given.get("dpi", cls.dpi))
             for side in ("width", "height")
@@ -89,7 +78,7 @@ class FigureOptions:
 
 def describe_figure_options() -> dict[str, str]:
     """Return each option's help text."""
-    return {option.name: option.metadata["help"] for option in fields(FigureOptions)}
+    return {entry.name: entry.metadata["help"] for entry in fields(FigureOptions)}
 
 
 def _pixels(name: str, text: str, dpi: int) -> int:

@@ -51,9 +51,8 @@ def run(
         # PyMOL's save command would expand a $NAME in the folder's path.
         files = {SESSION: get_psestr("", 0, 1, cmd)}
         for file, arguments in pictures.items():
-            from .figure import (
-                draw_figure,
-            )  # Without pictures, matplotlib can stay out.
+            # Without pictures, matplotlib can stay out.
+            from .figure import draw_figure
 
             if not lacks(analysis, arguments["view"]):
                 files[file] = draw_figure(record, threads=threads, **arguments)
