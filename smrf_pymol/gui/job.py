@@ -1,8 +1,11 @@
 """One command on a worker thread, so that PyMOL stays responsive."""
 
+import gc
+import sys
 import threading
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
@@ -16,6 +19,30 @@ from .script import Call
 
 class _Cancelled(Exception):
     pass
+
+
+_WORKING: set[object] = set()
+_USUAL_TURN, _USUAL_COLLECTION = sys.getswitchinterval(), gc.get_threshold()
+
+
+@contextmanager
+def _making_way() -> Iterator[None]:
+    """Keep Python from stalling the window while any job works.
+
+    Each call to PyMOL gives up the window's turn, and a compiling worker uses all of
+    its own, so turns are made short. A full collection of the compiler's garbage stops
+    every thread for half a second, so it is put off.
+    """
+    _WORKING.add(token := object())
+    sys.setswitchinterval(2e-4)
+    gc.set_threshold(*_USUAL_COLLECTION[:2], 10**9)
+    try:
+        yield
+    finally:
+        _WORKING.discard(token)
+        if not _WORKING:
+            sys.setswitchinterval(_USUAL_TURN)
+            gc.set_threshold(*_USUAL_COLLECTION)
 
 
 def error_line(error: Exception) -> str:
@@ -79,7 +106,7 @@ class Job(QtCore.QObject):
 
     def _work(self) -> None:
         try:
-            with watched(self):
+            with _making_way(), watched(self):
                 result = self.call.run(self._cmd, quiet=0)
         except Exception as error:
             if self._logged:

@@ -9,6 +9,7 @@ Then the example runs with an empty compile cache, to see how long the window st
 """
 
 import os
+import resource
 import sys
 import tempfile
 import time
@@ -135,24 +136,32 @@ def measure():
 
 def first_run():
     """Time the start, and the longest that a click on Cancel could have to wait."""
-    start = time.perf_counter()
-    from smrf_pymol.gui import startup
 
-    startup.__init_plugin__()
-    loaded = time.perf_counter()
+    def timed(call):
+        start = time.perf_counter(), time.process_time()
+        call()
+        return time.perf_counter() - start[0], time.process_time() - start[1]
+
+    def say(name, wall, cpu):
+        print(f"| {name}: {1000 * wall:.0f} ms, {1000 * cpu:.0f} ms of CPU")
+
+    def load():
+        from smrf_pymol.gui import startup
+
+        startup.__init_plugin__()
+
+    say("loading the plugin", *timed(load))
+    say("opening the window", *timed(lambda: (open_window(), wait_until_idle())))
     window = open_window()
-    wait_until_idle()
-    print(f"| loading the plugin: {1000 * (loaded - start):.0f} ms")
-    print(f"| opening the window: {1000 * (time.perf_counter() - loaded):.0f} ms")
     main_window().pymolwidget.setUpdatesEnabled(False)
     click(window.pages["Run"].example)
     waits = []
     while window.runner.job:
-        start = time.perf_counter()
-        pause(0.01)
-        waits.append((time.perf_counter() - start - 0.01, window.status.stage.text()))
-    for wait, stage in sorted(waits)[:-4:-1]:
-        print(f"| first run, a longest wait: {1000 * wait:.0f} ms ({stage})")
+        waits.append((*timed(lambda: pause(0.005)), window.status.stage.text()))
+    for wall, cpu, stage in sorted(waits)[:-4:-1]:
+        say(f"stall in a first run ({stage})", wall, cpu)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    print(f"| peak memory: {peak / 1024:.0f} MB")
 
 
 def report(function):
