@@ -48,8 +48,8 @@ def launch(script):
     """Start PyMOL at a size that leaves room. Resizing breaks its software OpenGL."""
     import pymol
 
-    pymol.invocation.options.win_x, pymol.invocation.options.win_y = 500, 494
-    pymol.launch(["pymol", "-q", script])
+    pymol.invocation.options.win_x, pymol.invocation.options.win_y = 720, 494
+    pymol.launch(["pymol", "-q", "-i", "-f", "0", script])
 
 
 def soon(script, function, arguments):

@@ -83,10 +83,11 @@ class ContactMap(Plot):
         below = y - self._top > x - self._left
         edges = self._drawn if below else np.arange(len(self._z))
         away = np.abs(self._points[edges] - point).max(axis=1)
-        if not (away <= _REACH).any():
+        near = away <= max(_REACH, self._side / len(self._ticks) / 2)
+        if not near.any():
             return None
         # Where contacts crowd, the one that can be seen is the strongest.
-        cost = np.where(away <= _REACH, away - np.clip(self._z[edges], 0, 3), np.inf)
+        cost = np.where(near, away - np.clip(self._z[edges], 0, 3), np.inf)
         return int(edges[cost.argmin()])
 
     def describe(self, item: int) -> str:

@@ -22,7 +22,9 @@ def to_write(parent: Any, title: str, name: str, suffixes: tuple[str, ...]) -> s
     dialog.setNameFilter(f"{title} ({' '.join('*' + suffix for suffix in suffixes)})")
     dialog.setDefaultSuffix(suffixes[0][1:])
     dialog.selectFile(name + suffixes[0])
-    path = dialog.selectedFiles()[0] if dialog.exec() else ""
+    # PySide2 has only the older name.
+    accepted = dialog.exec() if hasattr(dialog, "exec") else dialog.exec_()
+    path = dialog.selectedFiles()[0] if accepted else ""
     dialog.deleteLater()
     return _noted(parent, path)
 

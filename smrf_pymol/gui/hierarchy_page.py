@@ -82,7 +82,7 @@ class HierarchyPage(Page):
         subgroups, hierarchy = member.subgroups, member.subgroups.hierarchy
         self.note.setText(
             overview(subgroups).removeprefix("Hierarchy: ").capitalize()
-            + " Click one to paint its pattern." * bool(len(hierarchy))
+            + " Click a row to paint its pattern." * bool(len(hierarchy))
         )
         self._ticks = [
             member.label(n) if n >= 0 else "" for n in member.residues.tolist()

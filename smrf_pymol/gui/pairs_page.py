@@ -74,7 +74,7 @@ class PairsPage(Page):
         self.setLayout(
             column(
                 row("Threshold", (self.slider, 1), self.count, self.kind),
-                (stacked((panel(plots), 53), (self.table, 47)), 1),
+                (stacked((panel(plots), 48), (self.table, 52)), 1),
             )
         )
 

@@ -19,7 +19,7 @@ _WELCOME = (
     "of its family."
 )
 _NO_PROTEIN = "Open a structure in PyMOL (File > Open or Get PDB), or try the example."
-_NO_ALIGNMENT = "Choose an alignment in any common format, or drop it on this window."
+_NO_ALIGNMENT = "Choose a file, or drop it here. Unaligned homologues will do too."
 
 
 class RunPage(QtWidgets.QWidget):

@@ -7,6 +7,7 @@ from typing import Any
 from pymol.Qt import QtWidgets
 
 from ..export.formats import FORMATS
+from ..plugin.classify_command import smrf_classify
 from ..plugin.commands import smrf_clear
 from ..plugin.family_commands import smrf_contrast
 from ..plugin.figure_command import smrf_figure
@@ -54,13 +55,20 @@ class SavePage(Page):
         )
         self._heading("Other sequences")
         self._add(
+            "Classify",
+            self._classify,
+            "Which subgroup each sequence in a file belongs to.",
+        )
+        self._add(
             "Score",
-            lambda: self._ask(smrf_energy, "Scoring"),
+            self._score,
             "How well each sequence in a file fits the family.",
         )
         self._controls = panel(self._grid)
         self.output = QtWidgets.QPlainTextEdit()
         self.output.setReadOnly(True)
+        self.output.setAcceptDrops(False)
+        self.output.setPlaceholderText("What was written or found will appear here.")
         self.clear = button(
             "Remove results",
             self._clear,
@@ -81,7 +89,8 @@ class SavePage(Page):
             self.format,
             ((f.description, f.name) for f in others if family or not f.family),
         )
-        self.buttons["Contrast"].setEnabled(family)
+        for title in "Contrast", "Classify":
+            self.buttons[title].setEnabled(family)
 
     def _heading(self, text: str) -> None:
         self._grid.addWidget(label(text, bold=True), self._grid.rowCount(), 0, 1, 2)
@@ -135,8 +144,14 @@ class SavePage(Page):
         )
         self._start(smrf_contrast, path, "Writing", node=self.link.shown["node"])
 
-    def _ask(self, command: Any, stage: str) -> None:
-        self._start(command, files.to_open(self, "Sequences"), stage)
+    def _classify(self) -> None:
+        if sequences := files.to_open(self, "Sequences to classify"):
+            name = f"{Path(sequences).stem}_classified"
+            if table := files.to_write(self, "Table of subgroups", name, (".tsv",)):
+                self._start(smrf_classify, sequences, "Classifying", output=table)
+
+    def _score(self) -> None:
+        self._start(smrf_energy, files.to_open(self, "Sequences to score"), "Scoring")
 
     def _clear(self) -> None:
         question = "Remove the results? Unless saved, they must be computed again."

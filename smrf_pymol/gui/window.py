@@ -71,6 +71,8 @@ class Window(QtWidgets.QWidget):
         return self.pages[title]
 
     def showEvent(self, event: Any) -> None:
+        self.link.forget()
+        self.link.look()
         self.link.timer.start()
 
     def closeEvent(self, event: Any) -> None:

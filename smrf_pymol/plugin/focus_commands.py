@@ -5,7 +5,7 @@ from typing import Any
 
 from ..errors import InputError
 from ..options import Options, flag, unquote
-from ..words import listed
+from ..words import counted, listed
 from . import Cmd
 from .calling import command, object_and_path, without_object
 from .console import Console
@@ -26,7 +26,8 @@ def smrf_match(
     DESCRIPTION
 
         Say which chains an alignment describes, and how well, without analysing
-        them. Returns a row for each protein that smrf would score.
+        them. Returns a row for each protein that smrf would score; none if
+        the sequences are yet to be aligned.
 
     USAGE
 
@@ -37,6 +38,7 @@ def smrf_match(
         They are those of smrf.
     """
     from ..alignment.file import AlignmentFile
+    from ..alignment.formats import Unaligned, read_family
     from ..export.match_text import match_lines, match_rows
     from .atoms import read_structure
 
@@ -48,6 +50,10 @@ def smrf_match(
         )
     options = Options.parse({"query": query, "state": state})
     structure = read_structure(_self, name, options.state)
+    if isinstance(found := read_family(path), Unaligned):
+        count = counted(len(found.letters), "unaligned sequence")
+        Console(quiet).say(f"{count}. The run will align them, and then match them.")
+        return []
     rows = match_rows(structure, AlignmentFile.read(path), options.query)
     Console(quiet).say(*match_lines(rows))
     return rows

@@ -23,14 +23,23 @@ from driving import (
     run_example,
     wait_for,
 )
-from helpers import atom_values, snapshot, trypsin_rows
+from helpers import (
+    atom_values,
+    relatives,
+    sequence_of,
+    snapshot,
+    trypsin_rows,
+    write_fasta,
+)
 from pymol import cmd
 from pymol.Qt import QtCore, QtGui, QtWidgets
 
 import smrf_pymol
 from smrf_pymol.alignment.alphabet import AMINO_ACIDS
 from smrf_pymol.gui import files
+from smrf_pymol.gui.plot import Plot
 from smrf_pymol.gui.runner import Runner
+from smrf_pymol.gui.table import Table
 from smrf_pymol.options import Options
 from smrf_pymol.plugin import running
 from smrf_pymol.plugin.commands import EXAMPLE_STRUCTURE
@@ -48,6 +57,7 @@ def window(monkeypatch):
     window.zoom.setChecked(True)
     window.pages["Run"].options.reset()
     window.pages["Run"].alignment.clear()
+    window.runner.said.emit("")
     pause(0.1)
     yield window
     window.close()
@@ -391,6 +401,47 @@ def test_the_window_may_be_closed_during_a_run(window, ready, held):
     assert names_in("smrf_3tgi.focus") == {"S195"}
 
 
+@pytest.mark.parametrize("kind", ["peptide", "dimer", "paired"])
+def test_every_page_copes_with_odd_proteins(window, tmp_path, kind):
+    cmd.load(str(EXAMPLE_STRUCTURE), "odd")
+    if kind == "peptide":
+        cmd.remove("not (chain I and resi 20-25)")
+        cmd.alter("odd", "chain, resv = '', resv - 23")
+    elif kind == "dimer":
+        cmd.remove("chain E")
+        cmd.create("copy", "odd")
+        cmd.alter("copy", "chain = 'J'")
+        cmd.translate([14, 0, 0], "copy")
+        cmd.create("odd", "odd or copy")
+    sequence = sequence_of(cmd, "odd and not chain J")
+    path = write_fasta(tmp_path / "odd.fa", relatives(sequence, 60))
+    smrf_pymol.smrf("odd", path, runs=1, query=1)
+    wait_for(lambda: window.link.analysis, 5)
+    for title in window.pages:
+        page = window.open_page(title)
+        for table in page.findChildren(Table):
+            if cells(table):
+                click_row(table, 0)
+                assert cmd.count_atoms("smrf_odd.focus")
+        for plot in page.findChildren(Plot):
+            if plot.isVisible():
+                click(plot)
+        assert not window.grab().isNull()
+        assert window.status.message.text() == ""
+    assert "worse than" in window.pages["Mutations"].answer.text() or kind == "peptide"
+
+
+def test_the_file_dialog_adds_the_suffix(window, tmp_path):
+    def answer():
+        dialog = QtWidgets.QApplication.activeModalWidget()
+        dialog.findChild(QtWidgets.QLineEdit).setText(str(tmp_path / "mine"))
+        dialog.accept()
+
+    QtCore.QTimer.singleShot(300, answer)
+    path = files.to_write(window, "Figure", "3tgi", (".png", ".pdf"))
+    assert path == str(tmp_path / "mine.png")
+
+
 def test_each_button_writes_its_file(example, tmp_path, monkeypatch, family):
     def to_write(parent, title, name, suffixes):
         return str(tmp_path / f"a, {name}{suffixes[0]}")
@@ -409,9 +460,9 @@ def test_each_button_writes_its_file(example, tmp_path, monkeypatch, family):
         page.output.clear()
         click(button)
         assert finish(example).startswith("Done."), title
-        assert page.output.toPlainText().startswith(("Wrote", "row1")), title
-    suffixes = sorted(path.suffix for path in tmp_path.iterdir())
-    assert suffixes == ["", ".html", ".html", ".pdb", ".png", ".pse", ".smrf"]
+        assert ("row1" if title == "Score" else "Wrote") in page.output.toPlainText()
+    suffixes = " ".join(sorted(path.suffix for path in tmp_path.iterdir()))
+    assert suffixes == " .a3m .html .html .pdb .png .pse .smrf .tsv"
 
     scores = example.link.analysis.scores("site")
     smrf_pymol.smrf_clear()

@@ -58,7 +58,7 @@ def take(folder):
         image = Image.open(io.BytesIO(bytes(buffer.data()))).convert("RGB")
         if whole:
             image = image.crop((0, 0, image.width, window.height()))
-        compact = image.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=2, dither=0)
+        compact = image.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=1, dither=0)
         compact.save(Path(folder, f"window_{name}.png"), optimize=True)
 
     pause(1)
@@ -67,13 +67,13 @@ def take(folder):
     page = window.open_page("Run")
     page.take(Path(shutil.copy(EXAMPLE_ALIGNMENT, ".")).name)
     wait_for(lambda: "identical" in page.match.text())
-    save("run")
     click(page.advanced)
-    save("options")
+    save("run")
 
-    page = window.open_page("Residues")
-    click_row(page.table, "S195")
+    window.open_page("Residues")
+    cmd.select("sele", "chain E and resi 195")
     save("residues", whole=True)
+    cmd.delete("sele")
 
     page = window.open_page("Pairs")
     page.slider.setValue(20)
@@ -84,7 +84,7 @@ def take(folder):
     page = window.open_page("Mutations")
     cmd.select("sele", "chain E and resi 189")
     pause(0.3)
-    cmd.deselect()
+    cmd.delete("sele")
     click(page.map, point_of(page.map, (page.map.marked[0], AMINO_ACIDS.index("S"))))
     save("mutations")
     window.open_page("Save")
@@ -92,7 +92,6 @@ def take(folder):
 
     darken()
     page = window.open_page("Hierarchy")
-    click_node(page, page.analysis.member.node)
     click_node(page, 1)
     save("hierarchy", whole=True)
 
@@ -100,5 +99,4 @@ def take(folder):
 if __name__ == "__main__":
     target = Path(sys.argv[1] if sys.argv[1:] else TESTS.parent / "docs" / "images")
     done = in_pymol(__file__, "take", target.resolve())
-    print(done.stdout)
-    sys.exit(done.returncode)
+    sys.exit(done.returncode and done.stdout)

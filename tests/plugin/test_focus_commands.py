@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from helpers import atom_values, snapshot, write_fasta
+from helpers import atom_values, snapshot, trypsin_rows, write_fasta
 from pymol import CmdException
 
 from smrf_pymol import smrf, smrf_clear, smrf_color, smrf_edges
@@ -27,6 +27,13 @@ def test_match_foretells_the_run_and_draws_nothing(trypsin, family, tmp_path):
     other = write_fasta(tmp_path / "other.fa", ["WHMWHMWHMWHM"] * 3)
     with pytest.raises(CmdException, match=r"other\.fa: does not match"):
         smrf_match("3tgi", other, _self=trypsin)
+
+
+def test_match_does_not_align_raw_sequences(trypsin, tmp_path, capsys):
+    rows = [row.replace("-", "") for row in trypsin_rows()[:20]]
+    raw = write_fasta(tmp_path / "raw.fa", rows)
+    assert smrf_match("3tgi", raw, quiet=0, _self=trypsin) == []
+    assert "20 unaligned sequences" in capsys.readouterr().out
 
 
 def test_focus_covers_the_residues_and_leaves_the_object_alone(trypsin, analysis):
