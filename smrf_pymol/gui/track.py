@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from pymol.Qt import QtGui
 
 from ..scales import Scale
-from .plot import CENTRE, RIGHT, Plot, Rect, colour, tick_step
+from .plot import CENTRE, RIGHT, Plot, Rect, tick_step
 
 _TOP, _SIDE = 7, 8
 #: A click takes the tallest bar within this many pixels.
@@ -49,9 +50,10 @@ class Track(Plot):
         order = np.argsort(tall, kind="stable")
         pixels = (order * step).astype(int)
         wide = max(step - (step > 4), 1.5)
+        tall, colours = tall.tolist(), self._colours.tolist()
         for n in dict(zip(pixels.tolist(), order.tolist(), strict=True)).values():
             box = Rect(self._left + n * step, floor - tall[n], wide, tall[n])
-            painter.fillRect(box, colour(self._colours[n]))
+            painter.fillRect(box, QtGui.QColor(colours[n] & 0xFFFFFF))
         painter.fillRect(Rect(self._left, floor, count * step, 1), self.ink(110))
         for value, y in (self._high, _TOP), (self._low, floor - 3):
             text = f"{value:.{int(self._high < 10)}f}"
