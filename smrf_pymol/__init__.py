@@ -4,6 +4,7 @@ Importing this package adds its commands to PyMOL. Each command is also a functi
 """
 
 from .batch.command import smrf_batch
+from .plugin.classify_command import smrf_classify
 from .plugin.commands import (
     smrf,
     smrf_clear,
@@ -26,6 +27,7 @@ __all__ = [
     "register",
     "smrf",
     "smrf_batch",
+    "smrf_classify",
     "smrf_clear",
     "smrf_color",
     "smrf_contrast",

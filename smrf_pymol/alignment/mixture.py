@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 from scipy.sparse import csr_matrix
-from scipy.special import gammaln, logsumexp, softmax
+from scipy.special import gammaln, softmax
 
 from .alphabet import AMINO_ACIDS, GAP
 from .columns import Table
@@ -53,15 +53,17 @@ class Mixture:
 
     def log_probability(self, counts: np.ndarray) -> Table:
         """Return the log probability of a series of residues, from their counts."""
-        totals = counts.sum(axis=-1)
-        components = [
-            np.log(weight)
-            + gammaln(alpha.sum())
-            - gammaln(alpha.sum() + totals)
-            + (gammaln(alpha + counts) - gammaln(alpha)).sum(axis=-1)
-            for weight, alpha in zip(self.weights, self.parameters, strict=True)
-        ]
-        return logsumexp(components, axis=0)
+        table = counts.reshape(-1, counts.shape[-1])
+        # Most counts are zero, and add nothing.
+        columns, residues = np.nonzero(table)
+        alphas, sizes = self.parameters.T, self.parameters.sum(axis=1)
+        terms = gammaln(alphas[residues] + table[columns, residues, None])
+        terms -= gammaln(alphas)[residues]
+        joint = np.log(self.weights) + gammaln(sizes)
+        joint = joint - gammaln(sizes + table.sum(axis=1, keepdims=True))
+        filled, starts = np.unique(columns, return_index=True)
+        joint[filled] += np.add.reduceat(terms, starts)
+        return np.logaddexp.reduce(joint, axis=1).reshape(counts.shape[:-1])
 
     def posterior(self, counts: Table) -> Table:
         """Return the probability of each residue in a column with these counts."""

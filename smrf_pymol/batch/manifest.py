@@ -8,11 +8,11 @@ from pathlib import Path
 
 from ..errors import InputError
 from ..hierarchy.tables import read_user_text
-from ..options import expand_path
+from ..options import FILE_OPTIONS, expand_path
 from ..words import counted, listed
 from .entries import Entry
 from .pairing import stem
-from .settings import FILE_OPTIONS, NAMES
+from .settings import NAMES
 
 _FILES = ("structure", "alignment")
 _COLUMNS = ("name", *_FILES, *NAMES)

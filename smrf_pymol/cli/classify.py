@@ -37,7 +37,7 @@ def _classify(given: argparse.Namespace) -> None:
     pieces = chain([next(rest)], rest)
     inputs = given.alignment, given.sequences
     with Console(given.quiet) as console, writing(given.output, inputs) as write:
-        source = AlignmentFile.read(given.alignment)
+        source = AlignmentFile.read(given.alignment, options, console.progress)
         subgroups = analyze_family(source, options, console.progress)
         tally = classify_pieces(
             subgroups, pieces, write, options.threads, console.progress

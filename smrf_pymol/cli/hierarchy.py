@@ -29,7 +29,7 @@ def _hierarchy(given: argparse.Namespace) -> None:
     options = Options.parse(given_options(given))
     check_folder(given.output, [SUMMARY, "nodes.tsv", "sequences.tsv"])
     with Console(given.quiet) as console:
-        source = AlignmentFile.read(given.alignment)
+        source = AlignmentFile.read(given.alignment, options, console.progress)
         subgroups = analyze_family(source, options, console.progress)
     save_subgroups(subgroups, source, options, given.output)
     if len(source.alignments) > 1:

@@ -21,7 +21,7 @@ from ..lineage import Member
 from ..progress import Progress
 from ..subgroups import Subgroups
 from ..words import counted
-from .folder import _scratch
+from .folder import scratch_in
 from .tsv import Row, to_tsv
 
 #: The most rows that are held in memory.
@@ -177,7 +177,7 @@ def writing(output: Path | None, inputs: Iterable[Path] = ()) -> Iterator[Writer
         return
     paths = output_paths(output)
     header = to_tsv([], _COLUMNS).encode()
-    with _scratch(paths[0].parent) as stage:
+    with scratch_in(paths[0].parent) as stage:
         ours = False
         if paths[0].is_file():
             with paths[0].open("rb") as earlier:

@@ -50,7 +50,7 @@ def staging(folder: Path, summary: Row) -> Iterator[Path]:
     """
     if check_folder(folder, [SUMMARY]):
         _check_replaceable(folder, summary)
-    with _scratch(folder) as stage:
+    with scratch_in(folder) as stage:
         yield stage
         _publish(stage, folder, summary)
 
@@ -66,7 +66,7 @@ def check_file(path: Path, mark: str) -> None:
 
 def save_file(path: Path, content: str | bytes, mark: str) -> None:
     """Write one file, whole or not at all. Only one that holds `mark` is replaced."""
-    with _scratch(path.parent) as stage:
+    with scratch_in(path.parent) as stage:
         check_file(path, mark)
         write_files(stage, [(path.name, content)])
         (stage / path.name).replace(path)
@@ -84,7 +84,8 @@ def write_files(folder: Path, files: Iterable[tuple[str, str | bytes]]) -> list[
 
 
 @contextmanager
-def _scratch(folder: Path) -> Iterator[Path]:
+def scratch_in(folder: Path) -> Iterator[Path]:
+    """Give a scratch folder, whose files can be moved into `folder` at one stroke."""
     with explaining_writes(folder):
         folder.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=SCRATCH, dir=folder) as scratch:

@@ -85,13 +85,13 @@ def _conflicts(
 ) -> NDArray[np.float64]:
     """Return what the other labels and their lines cost a label at each place."""
     touching = _within(places, boxes, (size + sizes) / 2).any(axis=1)
-    start, here, own, ends, boxes, extents = (
+    start, here, own, tips, centres, extents = (
         pairs @ (1, 1j) for pairs in (point, places[:, None], size, ends, boxes, sizes)
     )
     crossings = (
-        _cross(start, here, ends, boxes).sum(axis=1)
-        + _pierce(start, here, boxes, extents).sum(axis=1)
-        + _pierce(ends, boxes, here, own).sum(axis=1)
+        _cross(start, here, tips, centres).sum(axis=1)
+        + _pierce(start, here, centres, extents).sum(axis=1)
+        + _pierce(tips, centres, here, own).sum(axis=1)
     )
     return _FORBIDDEN * touching + _CROSSED * crossings
 

@@ -43,13 +43,13 @@ def read_alignments(path: Path) -> tuple[Alignment, ...]:
     InputError
         With the file's name, the place of the fault and the remedy.
     """
-    with _naming(path):
+    with naming(path):
         return _to_alignments(_read_rows(path), path)
 
 
 def read_family(path: Path) -> tuple[Alignment, ...] | Unaligned:
     """Read as `read_alignments` does, unless the file holds unaligned sequences."""
-    with _naming(path):
+    with naming(path):
         found = _read_rows(path)
         if len(found) == 1 and is_unaligned(found[0]):
             return to_unaligned(found[0])
@@ -58,7 +58,7 @@ def read_family(path: Path) -> tuple[Alignment, ...] | Unaligned:
 
 def read_unaligned(path: Path) -> Unaligned:
     """Read sequences to align. Those of a sound alignment lose their gaps."""
-    with _naming(path):
+    with naming(path):
         first, *others = _read_rows(path)
         if others:
             raise InputError(f"holds {len(others) + 1} alignments; give one family")
@@ -70,7 +70,7 @@ def read_unaligned(path: Path) -> Unaligned:
 
 def read_sequences(path: Path) -> list[tuple[str, Codes]] | None:
     """Return the names and residues of unaligned sequences; None for an alignment."""
-    with _naming(path):
+    with naming(path):
         return to_sequences(_read_rows(path)[0])
 
 
@@ -90,7 +90,7 @@ def _read_rows(path: Path) -> list[Rows]:
 
 
 @contextmanager
-def _naming(path: Path) -> Iterator[None]:
+def naming(path: Path) -> Iterator[None]:
     """Put the file's name before any complaint."""
     try:
         yield

@@ -82,7 +82,7 @@ def _chunks(path: Path) -> Iterator[bytes]:
     check_size(size=path.stat().st_size)
     size = lines = records = 0
     with ExitStack() as stack:
-        stream = _open(path, stack)
+        stream = open_unpacked(path, stack)
         while chunk := stream.read(_CHUNK):
             if not size:
                 _check_text(chunk)
@@ -98,7 +98,8 @@ def _chunks(path: Path) -> Iterator[bytes]:
             yield chunk
 
 
-def _open(path: Path, stack: ExitStack) -> IO[bytes] | BufferedIOBase:
+def open_unpacked(path: Path, stack: ExitStack) -> IO[bytes] | BufferedIOBase:
+    """Open a plain or packed file, for as long as `stack` lasts."""
     file = stack.enter_context(path.open("rb"))
     magic = file.peek(6)
     if magic.startswith(b"\x1f\x8b"):

@@ -22,13 +22,13 @@ from ...errors import InputError
 from ..alphabet import CODE_TABLE, INVALID, decode
 from ..model import Alignment, Insertions
 from ..sampling.paths import Sequences, offsets_of
-from . import _naming
+from . import naming
 from .detect import read_rows
 from .encoding import to_alignment
 from .faults import NO_SEQUENCES
 from .nucleotides import is_nucleotide
 from .rows import Rows, as_text
-from .source import _open, read_text
+from .source import open_unpacked, read_text
 
 #: The longest known proteins have under 50,000 residues.
 MOST_RESIDUES = 100_000
@@ -53,7 +53,7 @@ class Piece(NamedTuple):
 
 def stream_sequences(path: Path) -> Iterator[Piece]:
     """Yield every protein of a file in any known format, aligned or not, in order."""
-    with _naming(path):
+    with naming(path):
         lines = count = 0
         for text, done in _texts(path):
             for rows in read_rows(text):
@@ -118,7 +118,7 @@ def _texts(path: Path) -> Iterator[tuple[bytes, float]]:
     """Yield texts of whole records, each with the share of the file read so far."""
     with ExitStack() as stack:
         try:
-            stream = _open(path, stack)
+            stream = open_unpacked(path, stack)
             text = stream.read(_BYTES).removeprefix(codecs.BOM_UTF8)
         except _UNREADABLE:
             text = b""  # `read_text` says what is wrong.
