@@ -89,7 +89,8 @@ class HierarchyPage(Page):
         ]
         # Taken once, since a deep alignment is slow to cut out.
         self._codes = subgroups.codes()
-        self._own_row = next(iter(np.flatnonzero(subgroups.rows == member.row)), None)
+        rows: list[int] = np.flatnonzero(subgroups.rows == member.row).tolist()
+        self._own_row = rows[0] if rows else None
         own, bold = hierarchy.lineage(member.node), emboldened(self.tree.font())
         for node, parent in enumerate(hierarchy.parents.tolist()):
             support = hierarchy.support[node]
