@@ -12,7 +12,7 @@ import numpy as np
 
 from ..alignment.alphabet import GAP
 from ..alignment.columns import Table
-from ..compute import kernel
+from ..compute import inner, kernel
 from .evidence import consensus, inside
 from .residue_sets import CHOICE_COUNTS, CHOICES, COLUMN_COST, SET_COSTS
 from .rows import Rows
@@ -81,7 +81,12 @@ def contrasts(rows: Rows, subtrees: Table, nodes: Indices, above: Indices) -> Co
     return Contrasts(chosen, sets, scores)
 
 
-@kernel
+@inner
+def _pseudocount(weight: float) -> float:
+    return max(1.0, np.sqrt(weight) / 10)
+
+
+@inner
 def column_contrast(
     n1: float, n: float, m1: float, m: float, alpha: float
 ) -> tuple[float, float]:
@@ -89,7 +94,7 @@ def column_contrast(
 
     Of the foreground's weight `n`, `n1` lies in the set; of the background's `m`, `m1`.
     """
-    pseudo = max(1.0, np.sqrt(n + m) / 10)
+    pseudo = _pseudocount(n + m)
     forced = n1 * alpha / (alpha + (1 - alpha) * (m1 + pseudo) / (m + 2 * pseudo))
     theta = (m1 + n1 - forced + pseudo) / (m + n - forced + 2 * pseudo)
     null = (m1 + n1 + pseudo) / (m + n + 2 * pseudo)
@@ -130,12 +135,19 @@ def _best_sets(
             scores[item, column], totals[item, column] = 0.0, n
             if min(n, m) < 1e-6:
                 continue
-            for choice in range(CHOICE_COUNTS[commonest]):
-                chosen = CHOICES[commonest, choice]
+            own, best, pseudo = np.uint64(commonest), 0.0, _pseudocount(n + m)
+            for choice in range(CHOICE_COUNTS[own]):
+                chosen = CHOICES[own, choice]
                 n1, m1 = inside(front, column, chosen), inside(behind, 0, chosen)
-                if n1 / n > m1 / m + _LEAST_LEAD:
-                    score, expected = column_contrast(n1, n, m1, m, alphas[item])
-                    score -= COLUMN_COST + SET_COSTS[commonest, chosen]
-                    if score > scores[item, column]:
-                        sets[item, column], scores[item, column] = chosen, score
-                        forced[item, column] = expected
+                if n1 / n <= m1 / m + _LEAST_LEAD:
+                    continue
+                # Chi-squared is an upper bound of the ratio that needs no logarithm.
+                null = (m1 + n1 + pseudo) / (m + n + 2 * pseudo)
+                squares = (n1 - n * null) ** 2 / n + (m1 - m * null) ** 2 / m
+                cost = COLUMN_COST + SET_COSTS[own, chosen]
+                if squares <= (best + cost) * null * (1 - null):
+                    continue
+                score, expected = column_contrast(n1, n, m1, m, alphas[item])
+                if score - cost > best:
+                    best = scores[item, column] = score - cost
+                    sets[item, column], forced[item, column] = chosen, expected

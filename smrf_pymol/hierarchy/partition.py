@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
 from scipy.special import gammaln
 
 from ..alignment.alphabet import GAP
@@ -78,7 +79,14 @@ class Partition:
         elif self.guess is not None:
             guess[:, : len(self)] = self.guess
         parents, sources, targets = rearranged(parents, dropped)
-        return Partition(self.rows, parents, targets[nodes], guess[:, sources])
+        after = Partition(self.rows, parents, targets[nodes], guess[:, sources])
+        if nodes is self.nodes and "counts" in vars(self):
+            # No row has left its fellows, so none needs to be counted again.
+            places = targets[: len(self)], np.arange(len(self))
+            merging = csr_array((np.ones(len(self)), places), (len(after), len(self)))
+            merged = merging @ self.counts.reshape(len(self), -1)
+            vars(after)["counts"] = merged.reshape(len(after), -1, GAP)
+        return after
 
     def without(self, dropped: Mask) -> "Partition":
         """Delete nodes; their rows and children pass to their parents."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..alignment.alphabet import GAP, Codes
+from ..alignment.alphabet import GAP, UNKNOWN, Codes
 from ..alignment.columns import BACKGROUND, Table
 from ..alignment.weights import Weights, sampled_weights
 from ..compute import kernel
@@ -69,7 +69,7 @@ class Rows:
 
     def counts(self, nodes: Indices, count: int) -> Table:
         """Return the weighted counts, nodes by columns by residues."""
-        counts = np.zeros((count, self.columns, GAP))
+        counts = np.empty((count, self.columns, GAP))
         order = np.argsort(nodes.astype(np.min_scalar_type(-count)), kind="stable")
         firsts = np.searchsorted(nodes[order], np.arange(count + 1))
         blocks = -(-self.columns // _BLOCK)
@@ -92,11 +92,16 @@ def _count(
     firsts: Indices,
     counts: Table,
 ) -> None:
+    # With room for gaps, the loop needs no test.
+    table = np.empty((_BLOCK, UNKNOWN + 1))
     for item in range(start, stop):
         node, first = item % len(counts), item // len(counts) * _BLOCK
-        table = counts[node, first : first + _BLOCK]
+        found = counts[node, first : first + _BLOCK]
+        table.fill(0.0)
         for place in range(firsts[node], firsts[node + 1]):
-            row, weight = codes[order[place], first:], weights[order[place]]
-            for column in range(len(table)):
-                if row[column] < GAP:
-                    table[column, row[column]] += weight
+            row, weight = codes[order[place]][first:], weights[order[place]]
+            for column in range(len(found)):
+                table[column, row[column]] += weight
+        for column in range(len(found)):
+            for residue in range(GAP):
+                found[column, residue] = table[column, residue]
