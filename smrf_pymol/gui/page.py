@@ -1,5 +1,6 @@
 """What the pages that explore an analysis share."""
 
+from itertools import cycle
 from typing import Any
 
 from pymol.Qt import QtCore, QtWidgets
@@ -8,6 +9,9 @@ from ..plugin.focus_commands import smrf_focus
 from ..result import Analysis
 from .runner import Runner
 from .script import Call
+
+#: Hidden pages load one after another, so that a click can come between them.
+_DELAYS_MS = cycle(range(100, 600, 100))
 
 
 class Page(QtWidgets.QWidget):
@@ -50,7 +54,7 @@ class Page(QtWidgets.QWidget):
         if self.isVisible():
             self._catch_up()
         elif self._seen.get("analysis") is not self.link.analysis:
-            QtCore.QTimer.singleShot(30, self._catch_up)
+            QtCore.QTimer.singleShot(next(_DELAYS_MS), self._catch_up)
 
     def _catch_up(self) -> None:
         link, seen = self.link, self._seen
