@@ -4,6 +4,7 @@ Importing this package adds its commands to PyMOL. Each command is also a functi
 """
 
 from .batch.command import smrf_batch
+from .gui.command import smrf_gui
 from .plugin.classify_command import smrf_classify
 from .plugin.commands import (
     smrf,
@@ -36,6 +37,7 @@ __all__ = [
     "smrf_energy",
     "smrf_figure",
     "smrf_focus",
+    "smrf_gui",
     "smrf_lineage",
     "smrf_load",
     "smrf_match",

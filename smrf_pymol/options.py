@@ -33,17 +33,19 @@ def expand_path(value: object) -> Path:
     return Path(os.path.expandvars(os.path.expanduser(text)))  # noqa: PTH111
 
 
-def one_of(choices: Iterable[str]) -> Parser:
-    """Return a parser of a word from a list, in any letter case."""
-    known = tuple(choices)
+class one_of:
+    """A parser of a word from a list, in any letter case."""
 
-    def parse(name: str, value: object) -> str:
+    def __init__(self, choices: Iterable[str]) -> None:
+        self.choices = tuple(choices)
+
+    def __call__(self, name: str, value: object) -> str:
         word = unquote(value).lower()
-        if word not in known:
-            raise InputError(f"{name} cannot be {word!r}; {suggest(word, known)}")
+        if word not in self.choices:
+            raise InputError(
+                f"{name} cannot be {word!r}; {suggest(word, self.choices)}"
+            )
         return word
-
-    return parse
 
 
 def number(least: float, most: float, kind: type = float) -> Parser:

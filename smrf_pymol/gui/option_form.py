@@ -1,12 +1,11 @@
 """A form for the options of ``smrf``, derived from their declaration."""
 
-import inspect
 from dataclasses import Field, fields
 from typing import Any
 
 from pymol.Qt import QtWidgets
 
-from ..options import Options
+from ..options import FILE_OPTIONS, Options, one_of
 from . import files
 from .parts import button, choose, label, menu, panel, row, tip
 
@@ -63,19 +62,17 @@ class OptionForm(QtWidgets.QScrollArea):
 
     def _editor(self, option: Field[Any]) -> Any:
         parse, default = option.metadata["parse"], option.default
-        # The parsers that `one_of` makes hold their words.
-        words = inspect.getclosurevars(parse).nonlocals.get("known")
         if isinstance(default, bool):
             editor = QtWidgets.QCheckBox()
-        elif words:
-            editor = menu((word, word) for word in words)
+        elif isinstance(parse, one_of):
+            editor = menu((word, word) for word in parse.choices)
         else:
             editor = QtWidgets.QLineEdit()
             editor.setPlaceholderText(
                 f"{default:g}" if isinstance(default, int | float) else ""
             )
         self.editors[option.name] = editor
-        if "path" not in parse.__name__:
+        if option.name not in FILE_OPTIONS:
             return editor
 
         def browse() -> None:

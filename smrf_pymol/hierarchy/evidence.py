@@ -10,6 +10,18 @@ from scipy.special import digamma, gammaln, polygamma, xlogy
 from ..alignment.alphabet import GAP
 from ..alignment.columns import BACKGROUND, Table
 from ..compute import inner
+from ..lanes import (
+    WIDTH,
+    add,
+    fill,
+    largest,
+    load,
+    load_twenty,
+    minimum,
+    multiply,
+    root,
+    subtract,
+)
 from .residue_sets import (
     CHOICE_COUNTS,
     CHOICES,
@@ -33,13 +45,52 @@ _COSTS = np.hstack([SET_COSTS, np.zeros((GAP, 1))])
 #: Zero for the padding of a set; a loop of fixed length is faster than a shorter one.
 _REAL = 1.0 * (np.arange(LARGEST) < SIZES[:, None])
 _SMALL_SETS = int((SIZES <= 2).sum())
-_LEAST_MATCH = 0.4 + 0.6 * _SHARES
-_LOG_INSIDE, _LOG_OUTSIDE = np.log(_SHARES), np.log1p(-_SHARES)
 #: A residue with this share of the counts is best described by its own set.
 _ALL_BUT_ALL = 0.97
-_STEPS = 1000
-_MATCHES = np.linspace(0, 1, _STEPS + 1)
-_NEGENTROPY = xlogy(_MATCHES, _MATCHES) + xlogy(1 - _MATCHES, 1 - _MATCHES)
+
+
+def _set_tables() -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """Lay out, for each commonest residue, the sets that hold it: one to a lane.
+
+    Returns each lane's prior; the residues that occur in any of the sets; whether each
+    set holds them; and the `_LEAST`, `_SLOPE`, `_START` and `_COST` of its fit.
+    """
+    priors, partners = (
+        np.full((GAP, WIDTH), BROAD),
+        np.zeros((GAP, _PARTNERS), np.uint8),
+    )
+    holds = np.zeros((GAP, _PARTNERS, WIDTH), np.float32)
+    terms = np.zeros((GAP, 4, WIDTH), np.float32)
+    terms[:, _COST] = 100  # The spare lanes win only if no set is matched well enough.
+    for residue in range(GAP):
+        sets = CHOICES[residue, : CHOICE_COUNTS[residue]]
+        lanes, shares = slice(len(sets)), _SHARES[sets]
+        others = np.flatnonzero(HOLDS[sets].any(axis=0))
+        priors[residue, lanes], partners[residue, : len(others)] = sets, others
+        holds[residue, : len(others), lanes] = HOLDS[sets][:, others].T
+        outside = np.log1p(-shares)
+        terms[residue, :, lanes] = (
+            0.4 + 0.6 * shares,
+            outside - np.log(shares),
+            -outside,
+            SET_COSTS[residue, sets],
+        )
+    return priors, partners, holds, terms
+
+
+def _negentropy() -> np.ndarray:
+    """Fit ``m log m + (1 - m) log(1 - m)``, within 3e-4, in the root of ``1 - m``."""
+    roots = np.linspace(0.03, 1, 200)
+    matches = 1 - roots**2
+    values = xlogy(matches, matches) + xlogy(1 - matches, 1 - matches)
+    weights = np.where(matches > 0.4, 1, 0.001)
+    return np.polyfit(roots, values, 6, w=weights).astype(np.float32)
+
+
+_PARTNERS = 10
+_LEAST, _SLOPE, _START, _COST = range(4)
+_LANE_PRIORS, _PARTNER_CODES, _LANE_HOLDS, _TERMS = _set_tables()
+_NEGENTROPY = _negentropy()
 
 # The search spends most of its time on log-gamma, so it is read from a table of
 # parabolas, 64 to an octave, that the leading bits of the argument index.
@@ -68,13 +119,10 @@ def log_gamma(x: float) -> float:
 @inner
 def consensus(counts: Table, row: int) -> tuple[int, float]:
     """Return the commonest residue in one row of a table of counts, and its sum."""
-    commonest, most, total = 0, 0.0, 0.0
+    total = 0.0
     for residue in range(GAP):
-        count = counts[row, residue]
-        total += count
-        if count > most:
-            commonest, most = residue, count
-    return commonest, total
+        total += counts[row, residue]
+    return largest(load_twenty(counts[row], 0)), total
 
 
 @inner
@@ -91,26 +139,28 @@ def inside(counts: Table, row: int, chosen: int) -> float:
 @inner
 def best_prior(counts: Table, row: int, commonest: int, total: float) -> int:
     """Return the set that describes the counts best, or `BROAD`."""
-    best, best_fit = BROAD, -np.inf
     if total < 0.5:
-        return best
+        return BROAD
     if counts[row, commonest] > _ALL_BUT_ALL * total:
         return commonest
-    own, scale = np.uint64(commonest), 1 / total
-    for choice in range(CHOICE_COUNTS[own]):
-        chosen = CHOICES[own, choice]
-        match = min(inside(counts, row, chosen) * scale, 0.999)
-        if match < _LEAST_MATCH[chosen]:
-            continue
-        divergence = (
-            _NEGENTROPY[np.uint64(np.int64(match * _STEPS + 0.5))]
-            - match * _LOG_INSIDE[chosen]
-            - (1 - match) * _LOG_OUTSIDE[chosen]
-        )
-        fit = min(total, 20.0) * divergence - _COSTS[own, chosen]
-        if fit > best_fit:
-            best, best_fit = int(chosen), fit
-    return best
+    # All sets are tried at once, since a loop over them is mostly mispredicted jumps.
+    own, zero, one = np.uint64(commonest), fill(np.float32(0)), fill(np.float32(1))
+    match = zero
+    for partner in range(_PARTNERS):
+        count = fill(np.float32(counts[row, _PARTNER_CODES[own, partner]]))
+        match = add(match, multiply(count, load(_LANE_HOLDS[own], partner * WIDTH)))
+    match = multiply(match, fill(np.float32(1 / total)))
+    match = minimum(match, fill(np.float32(0.999)))
+    rest, divergence, terms = root(subtract(one, match)), zero, _TERMS[own]
+    for power in range(len(_NEGENTROPY)):
+        divergence = add(multiply(divergence, rest), fill(_NEGENTROPY[power]))
+    line = add(
+        multiply(match, load(terms, _SLOPE * WIDTH)), load(terms, _START * WIDTH)
+    )
+    fit = multiply(add(divergence, line), fill(np.float32(min(total, 20.0))))
+    short = minimum(subtract(match, load(terms, _LEAST * WIDTH)), zero)
+    fit = add(fit, multiply(short, fill(np.float32(1e9))))
+    return _LANE_PRIORS[own, largest(subtract(fit, load(terms, _COST * WIDTH)))]
 
 
 @inner

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from ..alignment.alphabet import GAP, UNKNOWN, Codes
 from ..alignment.columns import Table
-from ..compute import kernel
+from ..compute import inner, kernel
 from .evidence import PRIORS, best_prior, consensus
 from .pace import Pace
 from .partition import Partition
@@ -125,7 +125,7 @@ def _fill_odds(
                 table[residue, node] = np.log(share / composition[residue])
 
 
-@kernel
+@inner
 def _score(row: Codes, odds: Scores, priors: Scores, scores: Scores) -> None:
     for node in range(len(scores)):
         scores[node] = priors[node] if node < len(priors) else 0

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..alignment.alphabet import STATES
-from .lanes import WIDTH
+from ..lanes import WIDTH
 
 Floats = NDArray[np.float32]
 Integers = NDArray[np.int64]

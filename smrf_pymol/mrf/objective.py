@@ -7,9 +7,7 @@ from numpy.typing import NDArray
 
 from ..alignment.alphabet import STATES, Codes
 from ..compute import Workers, inner, kernel
-from .bundles import BLOCK, BUNDLE, Bundles
-from .graph import Floats, Graph, Integers
-from .lanes import (
+from ..lanes import (
     STRIDE,
     WIDTH,
     add,
@@ -24,6 +22,8 @@ from .lanes import (
     subtract,
     total,
 )
+from .bundles import BLOCK, BUNDLE, Bundles
+from .graph import Floats, Graph, Integers
 
 
 @dataclass(frozen=True, eq=False)

@@ -18,8 +18,8 @@ from numpy.typing import NDArray
 
 from ..alignment.alphabet import STATES, Codes
 from ..compute import Workers, kernel
+from ..lanes import WIDTH, add, fill, load, multiply, store, subtract, total
 from .graph import Floats, Integers
-from .lanes import WIDTH, add, fill, load, multiply, store, subtract, total
 from .objective import Problem
 
 #: A node's neighbours are correlated, so its tables together are stiffer than their

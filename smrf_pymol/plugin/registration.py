@@ -1,5 +1,6 @@
 """Add the commands to PyMOL."""
 
+from ..export.formats import FORMATS
 from ..scales import SCALES
 from . import Cmd
 from .calling import COMMANDS
@@ -19,6 +20,8 @@ def register(cmd: Cmd = None) -> None:
         cmd = usual
     for name, function in COMMANDS.items():
         cmd.extend(name, function)
-        if name != "smrf_demo":
+        if name not in ("smrf_demo", "smrf_gui", "smrf_batch"):
             cmd.auto_arg[0][name] = cmd.auto_arg[0]["zoom"]
     cmd.auto_arg[1]["smrf_color"] = [cmd.Shortcut(list(SCALES)), "score", ""]
+    cmd.auto_arg[2]["smrf_save"] = [cmd.Shortcut(list(FORMATS)), "format", ""]
+    cmd.auto_arg[3]["smrf_save"] = cmd.auto_arg[1]["smrf_color"]

@@ -6,6 +6,7 @@ import math
 import numpy as np
 import pytest
 from hierarchy.planted import plant, random_rows, recovery
+from numba import njit
 from scipy.spatial.distance import squareform
 from scipy.special import gammaln, softmax
 
@@ -76,7 +77,8 @@ def test_log_gamma():
 def test_evidence():
     random = np.random.default_rng(0)
     table = random.dirichlet(np.full(GAP, 0.1), 200) * random.uniform(1, 500, (200, 1))
-    fast = [evidence(table, row) for row in range(len(table))]
+    compiled = njit(lambda table, row: evidence(table, row))
+    fast = [compiled(table, row) for row in range(len(table))]
     assert fast == pytest.approx(list(map(slow_evidence, table)), abs=1e-3)
 
 

@@ -7,11 +7,11 @@ from numba import njit
 from scipy.optimize import minimize
 from scipy.special import logsumexp
 
+from smrf_pymol import lanes
 from smrf_pymol.alignment.alphabet import GAP, STATES
 from smrf_pymol.alignment.formats import read_alignments
 from smrf_pymol.alignment.weights import henikoff_weights
 from smrf_pymol.compute import Workers
-from smrf_pymol.mrf import lanes
 from smrf_pymol.mrf.field import fit_field
 from smrf_pymol.mrf.graph import Graph
 from smrf_pymol.mrf.objective import Objective, Problem
@@ -180,7 +180,7 @@ def test_exp_and_log_are_accurate_to_single_precision():
     exps, logs = np.array([both(value) for value in x]).T
     np.testing.assert_allclose(exps, np.exp(x.astype(float)), rtol=1e-5)
     np.testing.assert_allclose(logs, x, rtol=1e-6, atol=3e-7)
-    assert np.isnan(lanes.log(np.float32(0)))
+    assert np.isnan(njit(lambda value: lanes.log(value))(np.float32(0)))
 
 
 def test_papers_setting_reproduces_the_authors_myoglobin(shared_data, workers):

@@ -14,11 +14,11 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core.cgutils import make_anonymous_struct
+from numba.core.cgutils import get_or_insert_function, make_anonymous_struct
 from numba.extending import intrinsic, models, register_jitable, register_model
 from numpy.typing import NDArray
 
-from ..compute import inner
+from .compute import inner
 
 #: The 21 states, padded to whole vectors.
 WIDTH = 24
@@ -29,7 +29,7 @@ _CACHE_LINE = 16
 _LN2 = float(np.log(2))
 _BITS_OF_ROOT_HALF = int(np.float32(0.5**0.5).view(np.int32))
 _PARTS = [ir.VectorType(ir.FloatType(), count) for count in (16, 8)]
-_INT = ir.IntType(32)
+_INT, _LONG = ir.IntType(32), ir.IntType(64)
 
 
 class _LanesType(types.Type):
@@ -165,6 +165,80 @@ def _lane_by_lane(instruction: str) -> Any:
 add = _lane_by_lane("fadd")
 subtract = _lane_by_lane("fsub")
 multiply = _lane_by_lane("fmul")
+
+
+@intrinsic
+def minimum(_: Any, left: Any, right: Any) -> Any:
+    """Take the smaller number in each lane."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        pairs = zip(_parts(builder, args[0]), _parts(builder, args[1]), strict=True)
+        parts = [_either(builder, "<", a, b) for a, b in pairs]
+        return make_anonymous_struct(builder, parts)
+
+    return _lanes(_lanes, _lanes), emit
+
+
+@intrinsic
+def root(_: Any, value: Any) -> Any:
+    """Take the square root in each lane."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        parts = []
+        for part in _parts(builder, args[0]):
+            kind = ir.FunctionType(part.type, [part.type])
+            name = f"llvm.sqrt.v{part.type.count}f32"
+            parts.append(
+                builder.call(get_or_insert_function(builder.module, kind, name), [part])
+            )
+        return make_anonymous_struct(builder, parts)
+
+    return _lanes(_lanes), emit
+
+
+@intrinsic
+def largest(_: Any, value: Any) -> Any:
+    """Return the first lane that holds the largest number. None may be NaN."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        wide, narrow = _parts(builder, args[0])
+        halves = (_pick(builder, wide, list(range(n, n + 8))) for n in (0, 8))
+        most = _either(builder, ">", _either(builder, ">", *halves), narrow)
+        for step in 4, 2, 1:
+            others = _pick(builder, most, [lane ^ step for lane in range(8)])
+            most = _either(builder, ">", most, others)
+        bits = _LONG(0)
+        for part in narrow, wide:
+            count = part.type.count
+            same = builder.fcmp_ordered("==", part, _pick(builder, most, [0] * count))
+            own = builder.zext(builder.bitcast(same, ir.IntType(count)), _LONG)
+            bits = builder.or_(builder.shl(bits, _LONG(count)), own)
+        return builder.cttz(bits, ir.IntType(1)(0))
+
+    return types.intp(_lanes), emit
+
+
+@intrinsic
+def load_twenty(_: Any, array: Any, offset: Any) -> Any:
+    """Read 20 numbers of a float64 array; the other lanes are zero."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        data = context.make_array(signature.args[0])(context, builder, args[0]).data
+        parts = []
+        for first, count in (0, 16), (16, 4):
+            address = builder.gep(data, [builder.add(args[1], _LONG(first))])
+            kind = ir.VectorType(ir.DoubleType(), count)
+            doubles = builder.load(builder.bitcast(address, kind.as_pointer()), align=8)
+            parts.append(builder.fptrunc(doubles, ir.VectorType(ir.FloatType(), count)))
+        places = ir.VectorType(_INT, 8)(list(range(8)))
+        parts[1] = builder.shuffle_vector(parts[1], parts[1].type(None), places)
+        return make_anonymous_struct(builder, parts)
+
+    return _lanes(array, types.intp), emit
+
+
+def _either(builder: Any, comparison: str, a: Any, b: Any) -> Any:
+    return builder.select(builder.fcmp_ordered(comparison, a, b), a, b)
 
 
 @register_jitable
