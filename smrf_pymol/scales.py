@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from .errors import InputError
-from .options import how_many, number, one_of
+from .options import Parser, how_many, number, one_of
 
 
 class Scale(NamedTuple):
@@ -76,7 +76,7 @@ class Colouring(NamedTuple):
     def parse(cls, **given: Any) -> "Colouring":
         """Check and convert values as a user gave them. None means the default."""
         bound = number(-1e6, 1e6)
-        parsers = {
+        parsers: dict[str, Parser] = {
             "score": one_of(SCALES),
             "top": how_many,
             "palette": one_of(PALETTES),
