@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from numba import njit
@@ -19,10 +19,15 @@ _ARITHMETIC = {
     "fastmath": {"reassoc", "contract", "nsz", "arcp"},
 }
 
-#: Compile a function once per machine, to run without the GIL.
-kernel: Callable[[Callable[..., Any]], Any] = njit(
-    cache=True, nogil=True, no_cfunc_wrapper=True, **_ARITHMETIC
-)
+
+def kernel(function: Callable[..., Any]) -> Any:
+    """Compile a function once per machine, to run without the GIL."""
+    compiled = njit(nogil=True, no_cfunc_wrapper=True, **_ARITHMETIC)(function)
+    # numba raises this if it can write neither beside the code nor in the user's home.
+    with suppress(RuntimeError):
+        compiled.enable_caching()
+    return compiled
+
 
 #: Compile a function only into the kernels that call it. It may not allocate: it skips
 #: the counting of references to arrays, over which threads would fight.
