@@ -1,5 +1,6 @@
 """Write a folder of results without harming what else is there."""
 
+import itertools
 import json
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -7,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ..errors import InputError
+from ..options import FILE_OPTIONS
 from ..version import __version__
 from .tsv import Row
 
@@ -48,7 +50,8 @@ def staging(folder: Path, summary: Row) -> Iterator[Path]:
 
     The summary is written with them, and lists them.
     """
-    if check_folder(folder, [SUMMARY]):
+    if earlier := check_folder(folder, [SUMMARY]):
+        check_not_input((folder / name for name in earlier), summary["options"])
         _check_replaceable(folder, summary)
     with scratch_in(folder) as stage:
         yield stage
@@ -64,11 +67,28 @@ def check_file(path: Path, mark: str) -> None:
             )
 
 
-def save_file(path: Path, content: str | bytes, mark: str) -> None:
-    """Write one file, whole or not at all. Only one that holds `mark` is replaced."""
+def check_not_input(paths: Iterable[Path], options: Row) -> None:
+    """Refuse to replace a file that an option names, even one that smrf once wrote."""
+    given = {k: Path(options[k]) for k in FILE_OPTIONS if options.get(k)}
+    for path, (name, file) in itertools.product(paths, given.items()):
+        if path.is_file() and file.is_file() and path.samefile(file):
+            raise InputError(f"{path} was given as {name}; save to another place.")
+
+
+def save_file(path: Path, content: str | bytes, mark: str | None) -> None:
+    """Write one file, whole or not at all.
+
+    It replaces only one that holds `mark`, or with no mark only the same content.
+    """
     with scratch_in(path.parent) as stage:
-        check_file(path, mark)
         write_files(stage, [(path.name, content)])
+        if mark is not None:
+            check_file(path, mark)
+        elif path.exists() and path.read_bytes() != (stage / path.name).read_bytes():
+            raise InputError(
+                f"{path} exists and may be your own work; move it, or choose another "
+                "name."
+            )
         (stage / path.name).replace(path)
 
 

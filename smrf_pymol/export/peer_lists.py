@@ -1,24 +1,19 @@
 """Lists of positions and pairs in the layouts of EVcouplings, SMRF and PMRF.
 
-Positions are the modelled columns, from 1. These layouts have no comments, so each
-gets a mark that its readers pass over: a further column, or a space at a line's end.
+Positions are the modelled columns, from 1. These layouts have no comments, so the
+tables of scores get a mark that their readers pass over: a further column, or a space
+after the titles. An edge list gets none, as people edit it and give it back.
 """
-
-import os
-import re
-from pathlib import Path
 
 import numpy as np
 
 from ..alignment.alphabet import GAP, decode
 from ..mrf.scores import node_scores
 from ..result import Analysis
-from .marks import MARK
 from .tsv import to_tsv
 
 COUPLINGS_MARK = ",smrf_z,"
 SCORES_MARK = "Z-score \n---- "
-_OUR_EDGES = re.compile(rb"[\d\t\n]*\d \n")
 
 
 def coupling_table(analysis: Analysis) -> str:
@@ -77,10 +72,4 @@ def _scores(titles: list[str], nodes: np.ndarray, *scores: np.ndarray) -> str:
 def edge_list(analysis: Analysis) -> str:
     """Return the graph as ``pmrf build --edge`` reads it."""
     pairs = (analysis.contacts.edges + 1).tolist()
-    return "\n".join(f"{i}\t{j}" for i, j in pairs) + " \n"
-
-
-def edge_list_mark(path: Path) -> str:
-    """Return a mark that the file holds only if `edge_list` wrote it."""
-    readable = path.is_file() and os.access(path, os.R_OK)
-    return " \n" if readable and _OUR_EDGES.fullmatch(path.read_bytes()) else MARK
+    return "".join(f"{i}\t{j}\n" for i, j in pairs)

@@ -22,7 +22,7 @@ _HMM_MARK = f"; {HMM_MARK}\n"
 
 def file_content(
     record: Record, format: str, score: str, path: Path
-) -> tuple[str | bytes, str]:
+) -> tuple[str | bytes, str | None]:
     """Return a file's content, and the mark of an earlier one that it may replace."""
     analysis = record.analysis()
     match format:
@@ -48,7 +48,7 @@ def file_content(
         case "pmrf_pairs":
             return peer_lists.pair_list(analysis), peer_lists.SCORES_MARK
         case "pmrf_edges":
-            return peer_lists.edge_list(analysis), peer_lists.edge_list_mark(path)
+            return peer_lists.edge_list(analysis), None
         case "npz":
             return model_arrays(analysis), ARRAYS_MARK
     raise ValueError(format)

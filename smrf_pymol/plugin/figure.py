@@ -7,12 +7,13 @@ import numpy as np
 
 from ..compute import available_cores
 from ..errors import InputError
-from ..export.plate import Colour, Plate
+from ..export.plate import Colour, Key, Plate
 from ..options import one_of
 from ..structure.model import Points
-from . import Cmd
+from . import Cmd, palette
 from .atoms import positions
 from .camera import frame, level, project, view_height
+from .edges import EdgeChoice
 from .figure_options import VIEWS, FigureOptions
 from .picture import facing, matched
 from .private import private_pymol
@@ -43,6 +44,7 @@ def draw_figure(
     *,
     file_format: str = "png",
     threads: int = 0,
+    choice: EdgeChoice | None = None,
     **options: Any,
 ) -> bytes:
     """Return a figure of a record's object, and leave its scene as it is.
@@ -55,6 +57,8 @@ def draw_figure(
         One of `export.plate.FORMATS`.
     threads
         For ray tracing; 0 for all cores.
+    choice
+        The edges to draw; by default those that the user last chose.
     options
         Those of `FigureOptions`, such as ``width`` and ``height``, as a user gave them.
     """
@@ -64,19 +68,21 @@ def draw_figure(
         if view == "current":
             copy = copy_scene(record, cmd)
         else:
-            copy = draw_view(record, cmd, view, chosen)
+            copy = draw_view(record, cmd, view, chosen, choice)
             for setting, value in _LIGHT.items():
                 cmd.set(setting, value)
         copy.erase("labels")
         copy.erase("legend")
-        keys = copy.data["keys"] if chosen.legend else []
-        size = chosen.width, chosen.height
-        plate = Plate(size, chosen.dpi, chosen.font, background, keys)
+        size, aimed = (chosen.width, chosen.height), chosen.orient and view != "current"
         residues, sites = _labelled(copy, on_backbone=view == "edges")
-        if view == "current" or not chosen.orient:
-            cmd.set_view(record.cmd.get_view())
+        if aimed:
+            turn = _turn(copy, sites, size)
+        keys = _keys(copy) if chosen.legend else []
+        plate = Plate(size, chosen.dpi, chosen.font, background, keys)
+        if aimed:
+            _fill(copy, turn, plate.room, sites if chosen.closeup else sites[:0])
         else:
-            _aim(copy, sites, plate.room, chosen.closeup)
+            cmd.set_view(record.cmd.get_view())
         if view != "current":
             suit_distance(copy, view_height(cmd), plate.room[1])
         plate.add_picture(_trace(cmd, plate.room, background, threads))
@@ -113,24 +119,31 @@ def _labelled(record: Record, on_backbone: bool) -> tuple[list[int], Points]:
     return residues, points[residues]
 
 
-def _aim(record: Record, sites: Points, room: tuple[int, int], closeup: bool) -> None:
-    """Turn the sites to the reader, and fill the picture."""
+def _keys(record: Record) -> list[Key]:
+    """Return the legend's entries, without that for grey if nothing shown is grey."""
+    colours: set[int] = set()
+    record.cmd.iterate("visible and polymer", "add(color)", space={"add": colours.add})
+    unused = {palette.UNSCORED} - colours
+    return [key for key in record.data["keys"] if set(key[1]) != unused]
+
+
+def _turn(record: Record, sites: Points, size: tuple[int, int]) -> Points:
+    """Return the rotation that shows sites best. Hide chains that dwarf the protein."""
     cmd, structure = record.cmd, record.result().structure
     alpha = positions(cmd, record.anchor, structure, "CA")
     own = alpha[matched(record) & np.isfinite(alpha).all(axis=1)]
     if not len(own):
         raise InputError(f"The analysed residues of {structure.name} were removed.")
     turn = facing(record, alpha, sites)
-    shape = (0.96 * room[0] / room[1], 0.96)
 
     def rolled(points: Points) -> Points:
         right, up, towards = level(turn[:, 2], points).T
         return np.column_stack(
-            [right, up, towards] if room[0] >= room[1] else [-up, right, towards]
+            [right, up, towards] if size[0] >= size[1] else [-up, right, towards]
         )
 
     def extent(points: Points) -> float:
-        return float((np.ptp(points @ rolled(points)[:, :2], axis=0) / shape).max())
+        return float((np.ptp(points @ rolled(points)[:, :2], axis=0) / size).max())
 
     points = _shown(record, _OUTLINE)
     if extent(own) < _LEAST_SHARE * extent(points):
@@ -139,11 +152,17 @@ def _aim(record: Record, sites: Points, room: tuple[int, int], closeup: bool) ->
         ligands = f"(byres (%{kept} around 5)) and not polymer"
         cmd.hide("everything", f"%{record.object()} and not (%{kept} or ({ligands}))")
         points = _shown(record, _OUTLINE)
-    turn, margin = rolled(points), _MARGIN
-    if closeup and len(sites):
-        points, margin = sites, _CLOSE_MARGIN
+    return rolled(points)
+
+
+def _fill(record: Record, turn: Points, room: tuple[int, int], close: Points) -> None:
+    """Fill the picture with the points of a close-up, or else with all that shows."""
+    points, margin = close, _CLOSE_MARGIN
+    if not len(close):
+        points, margin = _shown(record, _OUTLINE), _MARGIN
+    shape = (0.96 * room[0] / room[1], 0.96)
     corners = margin * np.array([[1, 1, 1], [-1, -1, -1]]) @ turn.T
-    frame(cmd, turn, (points[:, None] + corners).reshape(-1, 3), shape)
+    frame(record.cmd, turn, (points[:, None] + corners).reshape(-1, 3), shape)
 
 
 def _shown(record: Record, selection: str) -> Points:

@@ -44,14 +44,16 @@ def smrf_report(
 
         smrf_report 3tgi, report.html
     """
-    from ..export.folder import save_file
+    from ..export.folder import check_file, save_file
     from ..export.page import PAGE_MARK
     from ..export.report import report_page
+    from .edges import EdgeChoice
     from .figure import draw_figure
 
     obj, path = object_and_path(_self, obj, page)
     if path is None or path.suffix.lower() not in (".html", ".htm"):
         raise InputError("smrf_report needs a page, as in: smrf_report report.html")
+    check_file(path, PAGE_MARK)
     record = Record.find(_self, obj)
     analysis = record.analysis()
     views = ["sites", "edges"]
@@ -61,7 +63,9 @@ def smrf_report(
     with Console(quiet) as console:
         for number, view in enumerate(views * flag("pictures", pictures)):
             console.progress("Drawing the pictures", number / len(views))
-            images[view] = draw_figure(record, view, width=_WIDTH, height=_HEIGHT)
+            images[view] = draw_figure(
+                record, view, choice=EdgeChoice(), width=_WIDTH, height=_HEIGHT
+            )
         save_file(path, report_page(analysis, images), PAGE_MARK)
     console.say(f"Wrote {path}")
     return path

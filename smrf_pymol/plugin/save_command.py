@@ -50,7 +50,7 @@ def smrf_save(
         smrf_save 3tgi, conservation.pdb, score=conservation
         smrf_save 3tgi, edges.txt, format=pmrf_edges
     """
-    from ..export.folder import save_file
+    from ..export.folder import check_not_input, save_file
     from ..export.tables import save_tables
     from .exporting import file_content
 
@@ -71,6 +71,7 @@ def smrf_save(
             )
     record = Record.find(_self, obj)
     if chosen.suffixes:
+        check_not_input([target], vars(record.analysis().options))
         save_file(target, *file_content(record, chosen.name, score, target))
         Console(quiet).say(
             f"Wrote {target} ({chosen.description})", *_HINTS.get(chosen.name, ())

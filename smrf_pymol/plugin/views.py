@@ -36,7 +36,13 @@ def copy_scene(record: Record, cmd: Cmd) -> Record:
     return copy
 
 
-def draw_view(record: Record, cmd: Cmd, view: str, options: FigureOptions) -> Record:
+def draw_view(
+    record: Record,
+    cmd: Cmd,
+    view: str,
+    options: FigureOptions,
+    choice: EdgeChoice | None,
+) -> Record:
     """Copy the object to another PyMOL, draw a view, and return the record there."""
     result = record.result()
     if isinstance(result, Member) and view != "lineage":
@@ -53,7 +59,8 @@ def draw_view(record: Record, cmd: Cmd, view: str, options: FigureOptions) -> Re
         copy = Record.every(cmd)[0]
         _thin_out(copy, member)
     else:
-        copy, choice = show_analysis(cmd, result), EdgeChoice(**record.data["edges"])
+        copy = show_analysis(cmd, result)
+        choice = choice or EdgeChoice(**record.data["edges"])
         if view == "edges":
             _show_pairs(copy, result, choice, options.top)
         else:

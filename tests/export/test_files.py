@@ -39,7 +39,7 @@ def test_each_format_replaces_its_own_file_and_no_other(
         family.read_bytes(),
         b"import smrf_pymol\nsmrf 3tgi, family.a3m\n",
         b"from smrf_pymol import smrf\n",
-        b"1\t2\n1\t3\n",
+        b"1\t2\n1\t3 \n",
         b" Pos      Score    Z-score\n---- ---------- ----------\n",
         b"",
     ]
@@ -49,11 +49,32 @@ def test_each_format_replaces_its_own_file_and_no_other(
             assert save(path.name) == path
             for content in theirs:
                 (tmp_path / "theirs").write_bytes(content)
-                with pytest.raises(CmdException, match="exists and is not from smrf"):
+                with pytest.raises(CmdException, match="theirs exists and"):
                     save("theirs", format=entry.name)
                 assert (tmp_path / "theirs").read_bytes() == content
     assert snapshot(trypsin) == scene
     assert all(path.is_file() for path in tmp_path.iterdir())
+
+
+def test_an_edited_edge_list_is_the_users(analysis, save):
+    path = save("a.edge")
+    lines = path.read_text().splitlines(True)
+    for edited in ("".join(lines[1:]), "".join([*lines, "1\t99\n"])):
+        path.write_text(edited)
+        with pytest.raises(CmdException, match="may be your own work"):
+            save("a.edge")
+        assert path.read_text() == edited
+
+
+def test_an_export_that_became_an_input_stays(trypsin, analysis, family, save):
+    folder = save("results").parent
+    graph = folder / "pairs.tsv"
+    graph.write_text("1 5\n2 9\n3 20\n# Written by smrf_pymol\n")
+    smrf("3tgi", family, hierarchy=0, graph=graph, _self=trypsin)
+    for name, format in ("results", "tables"), (graph, "pml"):
+        with pytest.raises(CmdException, match="was given as graph"):
+            save(name, format=format)
+    assert graph.read_text().startswith("1 5\n")
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """The report, as a parser and as a browser read it."""
 
+import io
 import os
 import shutil
 import subprocess
@@ -7,11 +8,13 @@ from base64 import b64decode
 from html.parser import HTMLParser
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 from helpers import relatives, sequence_of, snapshot, trypsin_rows, write_fasta
+from PIL import Image
 from pymol import CmdException
 
-from smrf_pymol import smrf, smrf_report
+from smrf_pymol import smrf, smrf_edges, smrf_report
 from smrf_pymol.export.page import Html, tag
 from smrf_pymol.export.report.ruler import Ruler
 from smrf_pymol.plugin import report_command
@@ -61,9 +64,13 @@ def test_only_markup_escapes_escaping():
 
 def test_the_report_gives_the_results_and_the_options(trypsin, family, report):
     analysis = smrf("3tgi", family, hierarchy=0, cutoff=7.5, _self=trypsin)
+    smrf_edges(top=0, _self=trypsin)
     scene = snapshot(trypsin)
     page = report(pictures=1)
     assert snapshot(trypsin) == scene
+    # The picture of the strongest pairs shows them, whichever edges the user chose.
+    pairs = np.asarray(Image.open(io.BytesIO(page.images("png")[1])), dtype=int)
+    assert (pairs[:150, :, 2] - pairs[:150, :, 0] > 50).any()
     assert all(address.startswith(("data:", "#")) for address in page.addresses)
     assert [png[1:4] for png in page.images("png")] == [b"PNG"] * 2
     plots = [ElementTree.fromstring(svg).tag[-3:] for svg in page.images("svg+xml")]

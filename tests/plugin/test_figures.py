@@ -100,6 +100,9 @@ def test_a_partner_that_would_dwarf_the_protein_is_left_out(trypsin, tmp_path):
     inked = figure(trypsin, legend=0, labels=0, background="transparent")[..., 3] > 0
     assert max(inked.any(axis=0).mean(), inked.any(axis=1).mean()) > 0.8
     assert inked.mean() > 0.1
+    page = smrf_figure(tmp_path / "a.svg", width=200, _self=trypsin).read_text()
+    assert "Functional site" in page
+    assert "Not scored" not in page
 
 
 def test_edges_are_those_that_the_user_chose(trypsin, analysis):
@@ -156,6 +159,7 @@ def test_sizes_backgrounds_and_formats(trypsin, analysis, tmp_path):
     page = write("a.svg", view="conservation", low=-2, high=6).read_text()
     texts = re.findall("<!-- (.*) -->", page)
     assert {"Conservation (Z-score)", "\N{MINUS SIGN}2", "6"} <= set(texts)
+    assert "Not scored" in texts
     for name in ("a.pdf", "a.TIF"):
         assert write(name, legend=0).stat().st_size
 
