@@ -18,11 +18,14 @@ _ALIGNMENTS = (
     *(".phy", ".nex", ".pir", ".json", ".csv", ".fasta", ".fas", ".fa", ".faa"),
 )
 _PACKED = re.compile(r"(?i)\.(gz|bz2|xz)$")
-#: Hidden folders, and those of templates, raw searches and further samples.
-_PASSED_OVER = re.compile(
-    r"[._].*|templates(_\d+)?|.*_(env|all|pair[a-z]*|(un)?paired_tmp.*)"
-    r"|seed-\d+_sample-\d+|processed"
-)
+#: Folders that hold no entries, by their name and one of some files, from inside them.
+#: A name alone would lose the user's own hiv_env or templates.
+_PASSED_OVER = {
+    r"\..*|__MACOSX|seed-\d+_sample-\d+": ["."],
+    r".*_(env|all|nofilter|pair).*": ["uniref.a3m", "pair.a3m"],  # Raw searches
+    r"templates": ["../msas"],  # The AlphaFold Server's
+    r"subgroups": ["../residues.tsv"],  # Our own
+}
 
 #: How predictors name a job's models. An empty job is named by the folder.
 _MODEL_NAMES = (
@@ -65,8 +68,8 @@ def pair_folder(root: Path, output: Path) -> tuple[list[Entry], list[str]]:
     partners = _partners(structures, alignments)
     if not partners:
         raise InputError(
-            f"{root}: holds no structure with an alignment; name them alike, as in "
-            "x.pdb and x.a3m, or give a manifest."
+            f"{root}: holds no structure with an alignment; unzip any archives, name "
+            "the files alike, as in x.pdb and x.a3m, or give a manifest."
         )
     alone = Counter(job.folder for job in structures)
     names = {
@@ -173,12 +176,19 @@ def _files(root: Path, output: Path) -> Iterator[Path]:
     """Yield the files under a folder, but not the results of smrf."""
     for parent, folders, files in os.walk(root):
         here = Path(parent)
-        results = {"summary.json", "residues.tsv"} <= set(files)
         folders[:] = [
             name
             for name in folders
-            if not _PASSED_OVER.fullmatch(name)
-            and not (results and name == "subgroups")
+            if not _is_passed_over(here / name)
             and (here / name).resolve() != output.resolve()
         ]
         yield from (here / name for name in files if not name.startswith("."))
+
+
+def _is_passed_over(folder: Path) -> bool:
+    return any(
+        os.path.exists(folder / sign)  # noqa: PTH110 (Path.exists raises if forbidden)
+        for pattern, signs in _PASSED_OVER.items()
+        if re.fullmatch(pattern, folder.name)
+        for sign in signs
+    )

@@ -10,13 +10,14 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from concurrent import futures
 from contextlib import suppress
 from pathlib import Path
 
 from ..errors import InputError
 from ..export.tsv import Row
+from ..progress import COMPILING
 from .task import Task
 from .worker import REPLY, serve
 
@@ -47,6 +48,8 @@ class Pool:
         self._idle: list[subprocess.Popen[bytes]] = []
         self._busy: set[subprocess.Popen[bytes]] = set()
         self._closed = False
+        #: Whether a worker has said that it must compile.
+        self.compiling = threading.Event()
 
     def run(self, task: Task) -> Row:
         """Return the findings, marked if they are ``reused``, or else an ``error``."""
@@ -58,7 +61,7 @@ class Pool:
             process = self._take()
         except (InputError, OSError) as error:
             return {"error": str(error)}
-        outcome = _ask(process, task, fingerprint)
+        outcome = _ask(process, task, fingerprint, self.compiling)
         with self._lock:
             self._busy.remove(process)
             self._idle.append(process)
@@ -90,8 +93,13 @@ class Pool:
             return process
 
 
-def run_locally(tasks: Sequence[Task], jobs: int) -> Outcomes:
-    """Run tasks in `jobs` processes. Closing the generator ends them."""
+def run_locally(
+    tasks: Sequence[Task], jobs: int, waiting: Callable[[bool], None]
+) -> Outcomes:
+    """Run tasks in `jobs` processes. Closing the generator ends them.
+
+    `waiting` is told every second whether a worker has had to compile.
+    """
     pool, threads = Pool(), futures.ThreadPoolExecutor(jobs, "smrf-batch")
     try:
         places = {threads.submit(pool.run, task): n for n, task in enumerate(tasks)}
@@ -100,6 +108,7 @@ def run_locally(tasks: Sequence[Task], jobs: int) -> Outcomes:
             with suppress(futures.TimeoutError):
                 for future in futures.as_completed(places, timeout=1):
                     yield places.pop(future), future.result()
+            waiting(pool.compiling.is_set())
     finally:
         pool.abort()
         threads.shutdown(cancel_futures=True)
@@ -135,7 +144,12 @@ def _start() -> subprocess.Popen[bytes]:
     )
 
 
-def _ask(process: subprocess.Popen[bytes], task: Task, fingerprint: str) -> Row:
+def _ask(
+    process: subprocess.Popen[bytes],
+    task: Task,
+    fingerprint: str,
+    compiling: threading.Event,
+) -> Row:
     assert process.stdin
     assert process.stdout
     with suppress(OSError):  # If the process is dead, its output says why.
@@ -147,6 +161,8 @@ def _ask(process: subprocess.Popen[bytes], task: Task, fingerprint: str) -> Row:
         if text.startswith(REPLY) and text.endswith("\n"):
             reply: Row = json.loads(text.removeprefix(REPLY))
             return reply
+        if COMPILING in text:
+            compiling.set()
         last = text.strip() or last
     if (status := process.wait()) < 0:
         cause = signal.strsignal(-status)

@@ -1,5 +1,6 @@
 """Run a whole batch, and report on it."""
 
+import time
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, closing
 from pathlib import Path
@@ -11,6 +12,7 @@ from ..export.folder import check_folder
 from ..export.tsv import Row
 from ..options import FILE_OPTIONS, number
 from ..plugin.console import Console
+from ..progress import COMPILING
 from ..words import counted, listed
 from .cluster import connected, run_on_cluster
 from .entries import INDEX, TABLE, Entry, checked_names
@@ -21,6 +23,31 @@ from .processes import python_executable, run_locally
 from .settings import Settings
 from .task import Task
 from .workspace import workspace
+
+#: Seconds without a line, after which a batch shows that it is still at work.
+_SILENCE = 10
+
+
+class _Ticker:
+    """Counts the entries that have ended, and shows progress between them."""
+
+    def __init__(self, console: Console, total: int) -> None:
+        self._console, self._total, self._ended = console, total, 0
+        self._due, self._announced = time.monotonic() + _SILENCE, False
+
+    def waiting(self, compiling: bool) -> None:
+        if compiling and not self._announced:
+            self._announced = True
+            self._console.progress(COMPILING, 0)
+        elif self._console.watcher or time.monotonic() > self._due:
+            self._console.progress("Running the batch", self._ended / self._total)
+            self._due = time.monotonic() + _SILENCE
+
+    def ended(self, row: Row) -> None:
+        self._ended += 1
+        self._due = time.monotonic() + _SILENCE
+        _report(self._console, row, f"[{self._ended}/{self._total}] ")
+        self.waiting(compiling=False)
 
 
 def run_batch(
@@ -55,7 +82,7 @@ def run_batch(
         if row["status"] == "failed":
             _report(console, row)
 
-    with ExitStack() as stack:
+    with console, ExitStack() as stack:
         if scheduler:
             client, threads = stack.enter_context(connected(scheduler)), 1
             if not client.nthreads():
@@ -69,21 +96,20 @@ def run_batch(
         stack.callback(save_index, folder, rows)
         tasks = [_task(entries[n], shared, folder, scratch, threads) for n in places]
         console.say(f"Running {counted(len(tasks), 'protein')} into {folder}")
+        ticker = _Ticker(console, len(tasks))
         outcomes = (
             run_on_cluster(tasks, client)
             if scheduler
-            else run_locally(tasks, processes)
+            else run_locally(tasks, processes, ticker.waiting)
         )
         stack.enter_context(closing(outcomes))
-        for count, (place, outcome) in enumerate(outcomes, 1):
+        for place, outcome in outcomes:
             row = rows[places[place]]
             if "error" in outcome:
                 row.update(status="failed", message=outcome["error"])
             else:
                 row.update(outcome, status="ok", folder=entries[places[place]].folder)
-            _report(console, row, f"[{count}/{len(tasks)}] ")
-            if console.watcher:
-                console.progress("Running the batch", count / len(tasks))
+            ticker.ended(row)
     _conclude(console, folder, rows)
     return rows
 

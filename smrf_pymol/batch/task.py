@@ -74,6 +74,7 @@ class Task(NamedTuple):
         ):
             # A new folder appears whole or not at all.
             target = folder if folder.exists() else Path(scratch, "entry")
+            earlier = _receipt(target)["files"]
             _make_way(target)
             analysis = run(
                 Path(self.structure),
@@ -88,14 +89,8 @@ class Task(NamedTuple):
                 options=vars(settings.analysis),
             )
             found = findings(analysis, settings.views, "views" in self.options)
-            names = json.loads((target / SUMMARY).read_bytes())["files"]
-            # The summary also lists the pictures of earlier runs.
-            names = [n for n in names if n[-4:] != ".png" or n in found["pictures"]]
-            receipt = {
-                "fingerprint": fingerprint,
-                "files": {name: _checksum(target / name) for name in names},
-                "findings": found,
-            }
+            files = _checksums(target, found["pictures"], earlier)
+            receipt = {"fingerprint": fingerprint, "files": files, "findings": found}
             Path(scratch, RECEIPT).write_text(json.dumps(receipt, indent=1))
             Path(scratch, RECEIPT).replace(target / RECEIPT)
             if target != folder:
@@ -126,9 +121,11 @@ def _same_summary(folder: Path, receipt: Row) -> bool:
 def _make_way(folder: Path) -> None:
     """Prepare to replace earlier results: copy aside those that the user has edited."""
     receipt, summarised = _receipt(folder), check_folder(folder, ())
+    files = receipt["files"]
     if summarised and not _same_summary(folder, receipt):
-        return  # The results are newer than the receipt.
-    for name, written in receipt["files"].items():
+        # The tables are newer than the receipt, but the session may be the user's work.
+        files = {name: files.get(name) for name in summarised if name.endswith(".pse")}
+    for name, written in files.items():
         path = folder / name
         if folder.resolve() not in path.resolve().parents or not path.is_file():
             continue
@@ -139,6 +136,20 @@ def _make_way(folder: Path) -> None:
         if not summarised:
             # Without its summary, the file would be taken for one of the user's.
             path.unlink()
+
+
+def _checksums(folder: Path, pictures: list[str], earlier: Row) -> Row:
+    """Return those of a run's results. Remove pictures that show other results."""
+    names = json.loads((folder / SUMMARY).read_bytes())["files"]
+    files = {name: _checksum(folder / name) for name in names}
+    changed = any(files[n] != earlier.get(n) for n in names if n.endswith(".tsv"))
+    for name in names:
+        if name.endswith(".png") and name not in pictures:
+            if changed and files[name] == earlier.get(name):
+                (folder / name).unlink()
+            if changed or files[name] != earlier.get(name):
+                del files[name]
+    return files
 
 
 def _checksum(path: Path) -> str:

@@ -35,7 +35,7 @@ _OUTLINE = "guide or polymer.nucleic or rep sticks or rep spheres"
 #: Other chains are left out if showing them whole would shrink the protein below this.
 _LEAST_SHARE = 0.6
 #: The margins around the whole protein and around a close-up, in angstroms.
-_MARGIN, _CLOSE_MARGIN = 1.5, 7
+_MARGIN, _CLOSE_MARGIN = 1.5, 7.0
 
 
 def draw_figure(

@@ -12,6 +12,8 @@ from smrf_pymol.batch.pairing import pair_folder
 from smrf_pymol.errors import InputError
 
 CLEAN = "name,structure,alignment,cutoff\na,in/a  1.pdb,a.a3m,7.5\nb,b.cif,b.sto,\n"
+#: Users' own, though named like those of predictors' by-products.
+FOLDERS = "hiv_env", "kinases_all", "templates", "processed", "_new", "subgroups"
 
 
 def read(folder, text):
@@ -133,6 +135,10 @@ def paired(root, listing):
         ({"a": "pdb/a.pdb msa/a.a3m", "b": "pdb/b.pdb msa/b.a3m"}, ""),
         ({"p": "p/model.pdb p/hits.sto", "q": "q/model.pdb q/hits.sto"}, "p/x.json"),
         ({"p_x": "p/x.pdb p/x.a3m", "q_x": "q/x.pdb q/x.a3m"}, ""),
+        (
+            {name: f"{name}/{name}.pdb {name}/{name}.a3m" for name in FOLDERS},
+            "__MACOSX/a.pdb .old/b.pdb",
+        ),
         (  # ColabFold
             {
                 "j_1": "j_1_relaxed_rank_001_alphafold2_model_4_seed_000.pdb j_1.a3m",

@@ -27,6 +27,7 @@ from smrf_pymol.batch import task
 from smrf_pymol.batch.processes import Pool, python_executable
 from smrf_pymol.batch.workspace import workspace
 from smrf_pymol.cli import main
+from smrf_pymol.progress import COMPILING
 
 PAIR = ("3tgi.pdb.gz", "family.a3m")
 QUICK = {"image": 0, "hierarchy": 0}
@@ -114,11 +115,14 @@ def rerun(files):
 
 
 def test_a_rerun_notices_what_changed(files, rerun, monkeypatch):
+    assert not rerun(image=1, views="nw", image_width=100)
     assert [rerun(), rerun(), rerun(cutoff="8.0", threads=1)] == [False, True, True]
+    assert Path("entry/nw.png").exists()
     Path("family.a3m").touch()
     assert rerun()
     write_fasta(files / "family.a3m", trypsin_rows()[:41])
     assert [rerun(), rerun(seed=1)] == [False, False]
+    assert not Path("entry/nw.png").exists()
     for name in ("pairs.tsv", "summary.json"):
         Path("entry", name).unlink()
         assert not rerun(seed=1)
@@ -132,6 +136,23 @@ def test_a_rerun_notices_what_changed(files, rerun, monkeypatch):
     assert [rerun(seed=1), rerun()] == [True, False]
     assert Path("entry/notes.txt").read_text() == "my notes"
     assert [f.read_text() for f in Path("entry").glob("session.*.pse")] == ["my work"]
+    Path("entry/session.pse").write_text("more work")
+    with Path("entry/summary.json").open("a") as summary:
+        summary.write("\n")  # As if smrf_save had written the tables anew.
+    assert not rerun()
+    assert sorted(f.read_text() for f in Path("entry").glob("*edited*")) == [
+        "more work",
+        "my work",
+    ]
+
+
+def test_a_batch_says_once_that_it_compiles(files, cmd, monkeypatch, capsys):
+    script = f"print({COMPILING!r}); input()"
+    monkeypatch.setattr("smrf_pymol.batch.processes._START", script)
+    write_manifest(files / "list.tsv", [("a", *PAIR), ("b", *PAIR)])
+    with pytest.raises(CmdException, match="2 of 2 proteins failed"):
+        smrf_batch("list.tsv", "out", _self=cmd)
+    assert capsys.readouterr().err.count(f" {COMPILING} ...") == 1
 
 
 def test_an_options_file_is_an_input_too(files):
