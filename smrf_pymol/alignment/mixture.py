@@ -5,8 +5,8 @@ from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
-from scipy.sparse import csr_matrix
-from scipy.special import gammaln, softmax
+from scipy.sparse import csr_array
+from scipy.special import gammaln
 
 from .alphabet import AMINO_ACIDS, GAP
 from .columns import Table
@@ -46,7 +46,7 @@ class Mixture:
         rows = [["weight", *AMINO_ACIDS], *([f"{x:.5g}" for x in row] for row in table)]
         return "".join("\t".join(row) + "\n" for row in rows)
 
-    @property
+    @cached_property
     def mean(self) -> Table:
         """The frequency of each residue over all columns."""
         return self.weights @ (self.parameters / self.parameters.sum(axis=1)[:, None])
@@ -56,14 +56,16 @@ class Mixture:
         table = counts.reshape(-1, counts.shape[-1])
         # Most counts are zero, and add nothing.
         columns, residues = np.nonzero(table)
-        alphas, sizes = self.parameters.T, self.parameters.sum(axis=1)
+        alphas = self.parameters.T
         terms = gammaln(alphas[residues] + table[columns, residues, None])
-        terms -= gammaln(alphas)[residues]
-        joint = np.log(self.weights) + gammaln(sizes)
-        joint = joint - gammaln(sizes + table.sum(axis=1, keepdims=True))
-        filled, starts = np.unique(columns, return_index=True)
-        joint[filled] += np.add.reduceat(terms, starts)
-        return np.logaddexp.reduce(joint, axis=1).reshape(counts.shape[:-1])
+        terms -= self._log_gammas[residues]
+        joint = self._log_scales - gammaln(self._sizes + table.sum(1, keepdims=True))
+        sizes = np.bincount(columns, minlength=len(table))
+        filled = sizes > 0
+        joint[filled] += np.add.reduceat(terms, (sizes.cumsum() - sizes)[filled])
+        most = joint.max(axis=1)
+        total = most + np.log(np.exp(joint - most[:, None]).sum(axis=1))
+        return total.reshape(counts.shape[:-1])
 
     def posterior(self, counts: Table) -> Table:
         """Return the probability of each residue in a column with these counts."""
@@ -72,21 +74,33 @@ class Mixture:
         steps = np.minimum(np.log1p(rows / _FINEST) / _STEP, _KNOTS - 1.001)
         below = steps.astype(np.int32)
         knots = below + _KNOTS * np.arange(GAP, dtype=np.int32)
-        shares = np.hstack([1 - (steps - below), steps - below])
-        picks = csr_matrix(
+        steps -= below
+        picks = csr_array(
             (
-                shares.ravel(),
-                np.hstack([knots, knots + 1]).ravel(),
-                np.arange(len(rows) + 1) * 2 * GAP,
+                np.concatenate([1 - steps, steps], axis=1).ravel(),
+                np.concatenate([knots, knots + 1], axis=1).ravel(),
+                np.arange(len(rows) + 1, dtype=np.int32) * 2 * GAP,
             ),
             (len(rows), GAP * _KNOTS),
         )
-        sizes = self.parameters.sum(axis=1)
-        totals = rows.sum(axis=1, keepdims=True) + sizes
-        joint = picks @ self._rising + gammaln(sizes) - gammaln(totals)
-        shares = softmax(joint + np.log(self.weights), axis=1) / totals
+        totals = rows.sum(axis=1, keepdims=True) + self._sizes
+        joint = picks @ self._rising + self._log_scales - gammaln(totals)
+        shares = np.exp(joint - joint.max(axis=1, keepdims=True))
+        shares /= shares.sum(axis=1, keepdims=True) * totals
         found = shares @ self.parameters + shares.sum(axis=1, keepdims=True) * rows
         return found.reshape(counts.shape)
+
+    @cached_property
+    def _sizes(self) -> Table:
+        return self.parameters.sum(axis=1)
+
+    @cached_property
+    def _log_scales(self) -> Table:
+        return np.log(self.weights) + gammaln(self._sizes)
+
+    @cached_property
+    def _log_gammas(self) -> Table:
+        return gammaln(self.parameters.T)
 
     @cached_property
     def _rising(self) -> Table:

@@ -1,7 +1,6 @@
 """The hierarchical HMM as HMMER3 profiles."""
 
 import io
-import re
 from typing import Any
 
 import numpy as np
@@ -20,6 +19,7 @@ _AMINO = easel.Alphabet.amino()
 _ORDER = [AMINO_ACIDS.index(letter) for letter in _AMINO.symbols[: _AMINO.K]]
 #: The sequences from which HMMER rebuilds a profile in order to calibrate it.
 _EMITTED = 60
+_SCORES = "MSV", "VITERBI", "FORWARD"
 
 
 def hmm_text(subgroups: Subgroups) -> str:
@@ -72,7 +72,7 @@ def _calibrated(model: plan7.HMM) -> str:
     """Return a model's text, with the parameters of its E-values.
 
     pyhmmer calibrates only what it builds, and writes no parameters that were set by
-    hand. So it builds a twin from the model's output, whose lines are copied.
+    hand. So it builds a twin from the model's output, and those are copied.
     """
     family = model.emit_alignment(_EMITTED, 1)
     family.name = model.name
@@ -80,11 +80,11 @@ def _calibrated(model: plan7.HMM) -> str:
         _AMINO, architecture="hand", weighting="none", effective_number="none"
     )
     twin, _, _ = builder.build_msa(family, plan7.Background(_AMINO))
-    stats = "".join(re.findall(r"(?m)^STATS .*\n", _text(twin)))
-    return _text(model).replace("\nHMM ", f"\n{stats}HMM ", 1)
-
-
-def _text(model: plan7.HMM) -> str:
+    fits = np.reshape(twin.evalue_parameters.as_vector(), (3, 2))
+    stats = "".join(
+        f"STATS LOCAL {score:8} {location:8.4f} {slope:8.5f}\n"
+        for score, (location, slope) in zip(_SCORES, fits.tolist(), strict=True)
+    )
     text = io.BytesIO()
     model.write(text)
-    return text.getvalue().decode()
+    return text.getvalue().decode().replace("\nHMM ", f"\n{stats}HMM ", 1)

@@ -21,7 +21,11 @@ def choose_columns(
     Returns the paths, and each column's old number or -1.
     """
     absent = filled, float(weights.sum())
-    scores = _scores(count(paths, weights)[:, RESIDUES:], *absent)
+    counts = count(paths, weights)[:, RESIDUES:]
+    scores = _excess(counts.sum(axis=1), *absent)
+    thin = scores == 0
+    if thin.any():
+        scores[thin] = _scores(counts[thin], *absent)
     kept = np.flatnonzero(scores > 0) if scores.max() > 0 else np.arange(paths.width)
     paths, template = _add(paths.keeping(kept), weights, absent)
     return paths, np.append(kept, -1)[template]
@@ -37,7 +41,11 @@ def _scores(counts: np.ndarray, filled: float, total: float) -> Table:
     tried = held > max(1, 0.05 * total)
     spread = np.maximum(total - held[tried], 0)[:, None] * mixture.mean
     scores[tried] = mixture.bild(counts[tried] + spread)
-    return np.maximum(scores, (held / total - filled).round(6).clip(0))
+    return np.maximum(scores, _excess(held, filled, total))
+
+
+def _excess(held: Table, filled: float, total: float) -> Table:
+    return np.maximum((held / total - filled).round(6), 0)
 
 
 def _add(

@@ -1,7 +1,6 @@
 """Align many sequences to one profile: by the best path, or by a random one."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +13,7 @@ from ..columns import Table
 from .kernels import draw_paths, find_best_paths
 from .paths import Columns, Paths, Sequences, offsets_of
 from .posterior import find_likely_paths
-from .profile import IM, Profile
+from .profile import ENTRY, EXIT, IM, Profile
 
 ALIGNING = "Aligning the sequences"
 #: Pairs of a residue and a column between two reports of progress.
@@ -96,16 +95,19 @@ def _tables(profile: Profile) -> tuple[Table, Table]:
     """Return the odds of each code, and the probability of each move, by column."""
     odds = np.ones((UNKNOWN + 1, profile.width))
     odds[:GAP] = (profile.emissions / profile.background).T
-    moves = np.vstack([profile.transitions.T, profile.entries, profile.exits])
+    moves = np.empty((EXIT + 1, profile.width))
+    moves[:ENTRY] = profile.transitions.T
+    moves[ENTRY], moves[EXIT] = profile.entries, profile.exits
     moves[:IM] *= 1 - profile.exits
-    return odds, np.ascontiguousarray(moves, np.float64)
+    return odds, moves
 
 
 def _batches(
     sequences: Sequences, width: int, progress: Progress
 ) -> Iterator[tuple[int, int]]:
-    batch = sequences.offsets[:-1] * width // _CELLS_AT_ONCE
-    starts = np.flatnonzero(np.diff(batch, prepend=-1)).tolist()
-    for start, stop in pairwise([*starts, len(sequences)]):
-        progress(ALIGNING, start / len(sequences))
+    offsets, start = sequences.offsets[:-1], 0
+    while start < len(offsets):
+        progress(ALIGNING, start / len(offsets))
+        stop = int(offsets.searchsorted(offsets[start] + _CELLS_AT_ONCE // width + 1))
         yield start, stop
+        start = stop

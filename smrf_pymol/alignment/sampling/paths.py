@@ -17,7 +17,9 @@ Columns = NDArray[np.int32]
 
 def offsets_of(lengths: "Indices | Sequence[int]") -> Indices:
     """Return where each of consecutive runs starts, and where the last one ends."""
-    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+    offsets = np.zeros(len(lengths) + 1, np.int64)
+    offsets[1:] = lengths
+    return offsets.cumsum()
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +45,7 @@ class Sequences:
     @cached_property
     def lengths(self) -> Indices:
         """The number of residues of each sequence."""
-        return np.diff(self.offsets)
+        return self.offsets[1:] - self.offsets[:-1]
 
     @property
     def owners(self) -> Columns:
@@ -99,13 +101,15 @@ class Paths:
 
     def take(self, rows: Indices) -> "Paths":
         """Return some of the paths, in the order given."""
-        columns = self.columns[self.sequences.places(rows)]
-        return Paths(self.sequences.take(rows), columns, self.width)
+        whole, places = self.sequences, self.sequences.places(rows)
+        sequences = Sequences(whole.codes[places], offsets_of(whole.lengths[rows]))
+        return Paths(sequences, self.columns[places], self.width)
 
     def renumbered(self, numbers: NDArray[np.integer], width: int) -> "Paths":
         """Call column ``j`` ``numbers[j]``; at -1 its residues become insertions."""
-        table = np.append(numbers, -1).astype(np.int32)
-        return Paths(self.sequences, table[self.columns], width)
+        table = np.full(len(numbers) + 1, -1, np.int32)
+        table[:-1] = numbers
+        return Paths(self.sequences, table.take(self.columns), width)
 
     def keeping(self, columns: Indices) -> "Paths":
         """Return the paths through only these columns, which must be in order."""
@@ -120,11 +124,13 @@ class Paths:
 
     def matrix(self) -> Codes:
         """Return rows by columns: the residues that lie in columns, and gaps."""
-        codes = np.full((len(self), self.width), GAP, np.uint8)
-        matched = self.columns >= 0
-        rows, columns = self.sequences.owners[matched], self.columns[matched]
-        codes[rows, columns] = self.sequences.codes[matched]
-        return codes
+        # Residues outside columns all land in a spare one before the first.
+        stride = self.width + 1
+        codes = np.full(len(self) * stride, GAP, np.uint8)
+        cells = np.arange(1, len(codes) + 1, stride).repeat(self.sequences.lengths)
+        cells += self.columns
+        codes[cells] = self.sequences.codes
+        return codes.reshape(-1, stride)[:, 1:].copy()
 
     def weights(self, seed: int = 0) -> Weights:
         """Return weights that add up to the number of independent sequences."""

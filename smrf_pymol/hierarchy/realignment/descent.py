@@ -144,7 +144,9 @@ class _Descent:
                 closed(paths.keeping(np.flatnonzero(kept))),
                 template[kept],
             )
-        kept = filled(paths, parts) | ~np.append(loose, True)[template]
+        doubtful = np.append(loose, True)[template]
+        kept = ~doubtful
+        kept[doubtful] = filled(paths, doubtful, parts)
         kept |= ~kept.any()
         paths, template = paths.keeping(np.flatnonzero(kept)), template[kept]
         roots = np.append(stage.roots, NEW)[template]

@@ -29,7 +29,7 @@ def tally(codes: Codes, weights: Weights) -> Table:
 
 def worth(paths: Paths, weights: Weights, columns: Indices) -> Table:
     """Return some columns' BILD scores less their `_freedom`, from either side."""
-    counts = tally(paths.matrix()[:, columns], weights)
+    counts = tally(paths.keeping(columns).matrix(), weights)
     return bundled_mixture().bild(counts) - _freedom(paths, weights, columns)
 
 
@@ -59,11 +59,12 @@ def conserved(
     return kept
 
 
-def filled(paths: Paths, parts: Table) -> Mask:
-    """Return the columns that the node's own rows, or some child's, have."""
+def filled(paths: Paths, columns: Mask, parts: Table) -> Mask:
+    """Say which of some columns the node's own rows, or some child's, have."""
     sizes = parts.sum(axis=1, keepdims=True)
     weighty = sizes >= min(1.0, sizes.max())
-    held = parts @ (paths.matrix() != GAP)
+    # Unlike a matrix product, this starts no threads.
+    held = np.einsum("pr,rc->pc", parts, paths.matrix()[:, columns] != GAP)
     return np.asarray(((held >= _LEAST_FILLED * sizes) & weighty).any(axis=0))
 
 
@@ -73,22 +74,20 @@ def _freedom(paths: Paths, weights: Weights, columns: Indices) -> Table:
     Realigning can pick a pleasing residue out of any random insertion, but cannot gain
     more than this by it. The two rows count from the left and from the right.
     """
-    sequences, placed = paths.sequences, np.flatnonzero(paths.columns >= 0)
-    owners = sequences.owners[placed]
-    cells = owners, paths.columns[placed]
-    costs = np.empty((2, len(columns)))
-    for side, way in enumerate((1, -1)):
-        steps = np.diff(placed, prepend=0) if way > 0 else np.diff(placed, append=0)
-        ends = owners != np.roll(owners, way)
-        steps[ends] = (placed - sequences.offsets[owners + side])[ends] * way + 1
-        table = np.zeros((len(paths), paths.width), np.int64)
-        table[cells] = np.abs(steps)
-        table = table[:, columns]
-        kinds = table.max() + 1
-        seen = np.bincount(
-            (table + kinds * np.arange(len(columns))).ravel(),
-            weights.repeat(len(columns)),
-            kinds * len(columns),
-        ).reshape(-1, kinds)
-        costs[side] = -xlogy(seen, seen / weights.sum()).sum(axis=1)
-    return costs
+    offsets, numbers = paths.sequences.offsets, paths.keeping(columns).columns
+    places = np.flatnonzero(numbers >= 0)
+    owners = paths.sequences.owners[places]
+    placed = np.concatenate([[-1], np.flatnonzero(paths.columns >= 0), offsets[-1:]])
+    at = placed.searchsorted(places)
+    left = places - np.maximum(placed[at - 1], offsets[owners] - 1)
+    right = np.minimum(placed[at + 1], offsets[owners + 1]) - places
+    right += placed[at + 1] >= offsets[owners + 1]
+    steps = np.zeros((len(paths), 2, len(columns)), np.int64)
+    steps[owners, :, numbers[places]] = np.column_stack([left, right])
+    kinds, cells = steps.max() + 1, 2 * len(columns)
+    seen = np.bincount(
+        (steps.reshape(-1, cells) + kinds * np.arange(cells)).ravel(),
+        weights.repeat(cells),
+        kinds * cells,
+    ).reshape(2, -1, kinds)
+    return -xlogy(seen, seen / weights.sum()).sum(axis=2)
