@@ -75,6 +75,11 @@ def smrf_classify(
             tally = _classify_object(_self, record, text, write)
         elif not is_file and (typed := _typed(text)):
             tally = classify_pieces(subgroups, [typed], *given)
+        elif not is_file and not path.suffix and Path(text).name == text:
+            raise InputError(
+                f"{text} is not a file, a loaded object or a sequence of at least "
+                f"{_LEAST_TYPED} residues; check its spelling."
+            )
         else:
             tally = classify_pieces(subgroups, stream_sequences(path), *given)
     console.say(*tally.lines())

@@ -119,7 +119,8 @@ def test_mistakes_get_one_line_and_spare_the_users_files(trypsin, member, tmp_pa
     (tmp_path / "mine.tsv").write_text("mine")
     for arguments, complaint in (
         (["3tgi"], "needs a file, a sequence or an object"),
-        (["3tgi", "nothing"], "no such file"),
+        (["3tgi", "nothing"], "not a file, a loaded object or a sequence"),
+        (["3tgi", "nothing.fasta"], "no such file"),
         (["3tgi", "ACGTTGCA" * 9], "nucleotides"),
         (["3tgi", QUERY + "%" + QUERY], "has '%', which is no residue"),
         (["3tgi", path, tmp_path / "mine.tsv"], "is not from smrf"),
