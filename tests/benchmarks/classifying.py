@@ -68,13 +68,13 @@ def left_out(folder, others, options, workers):
     own = [majority(labels[rows[tree.nodes == n]]) for n in range(len(tree))]
     below = [majority(labels[rows[tree.members(n)]]) for n in range(len(tree))]
     names, sizes = np.unique(labels[labels != ""], return_counts=True)
-    scored = np.isin(labels[asked], names[sizes >= FAMILIES.get(folder.name, 20)])
+    large = np.isin(labels, names[sizes >= FAMILIES.get(folder.name, 20)])
 
     def nodes(sequences):
         return classify(found.hmm, sequences, workers).nodes
 
-    def right(majorities, placed):
-        return (np.array([*majorities, ""])[placed] == labels[asked])[scored].mean()
+    def right(majorities, placed, of=asked):
+        return (np.array([*majorities, ""])[placed] == labels[of])[large[of]].mean()
 
     placed = nodes(sequences.take(asked))
     given = [tree.place(row) for row in alignment.codes[asked][:, columns]]
@@ -82,9 +82,10 @@ def left_out(folder, others, options, workers):
     strangers = np.concatenate([nodes(other) for other in others])
     print(
         f"{folder.name}, seed {options.seed}, realign={options.realign:d}: of "
-        f"{scored.sum()}, right by the node's own rows {right(own, placed):.1%}, by "
-        f"its subtree {right(below, placed):.1%} ({right(below, given):.1%} if given "
-        f"aligned); rejected {np.mean(placed < 0):.1%} of members, "
+        f"{large[asked].sum()}, right by the node's own rows {right(own, placed):.1%}, "
+        f"by its subtree {right(below, placed):.1%} ({right(below, given):.1%} if "
+        f"given aligned, {right(below, tree.nodes, rows):.1%} of the hierarchy's own "
+        f"rows); rejected {np.mean(placed < 0):.1%} of members, "
         f"{np.mean(nodes(shuffled) < 0):.2%} of {len(shuffled):,} shuffled, "
         f"{np.mean(strangers < 0):.2%} of {len(strangers):,} unrelated",
         flush=True,
