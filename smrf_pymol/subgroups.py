@@ -190,8 +190,21 @@ def find_subgroups(
 
 
 def filled_columns(alignment: Alignment, least: float) -> Indices:
-    """Return the columns in which at least this share of the rows has a residue."""
-    filled = np.zeros(alignment.columns, np.int64)
+    """Return the columns in which at least this share of the family has a residue.
+
+    Rows of gaps are no part of the family. If the rest fall into blocks that share no
+    column, as do those that `smrf align` sets aside, it is the block with most rows.
+    """
+    width = alignment.columns
+    filled, firsts, lasts = np.zeros((3, width), np.int64)
     for start in range(0, alignment.rows, 4096):
-        filled += (alignment.codes[start : start + 4096] < GAP).sum(axis=0)
-    return np.flatnonzero(filled >= max(least * alignment.rows, 1))
+        held = alignment.codes[start : start + 4096] < GAP
+        held = held[held.any(axis=1)]
+        filled += held.sum(axis=0)
+        firsts += np.bincount(held.argmax(axis=1), minlength=width)
+        lasts += np.bincount(held[:, ::-1].argmax(axis=1), minlength=width)[::-1]
+    ends = (firsts - lasts).cumsum() == 0
+    blocks = ends.cumsum() - ends
+    sizes = np.bincount(blocks, firsts)
+    enough = filled >= max(least * sizes.max(), 1)
+    return np.flatnonzero(enough & (blocks == sizes.argmax()))

@@ -7,6 +7,12 @@ from ..errors import InputError
 from ..options import Options
 from ._arguments import Commands, add_options, given_options
 
+#: Suffixes that would promise something other than plain a3m.
+_MISLEADING = (
+    *(".gz", ".bz2", ".xz", ".zip", ".sto", ".stk", ".stockholm", ".aln", ".clustal"),
+    *(".phy", ".phylip", ".nex", ".nexus", ".msf", ".pir", ".cma", ".csv", ".json"),
+)
+
 
 def add_to(commands: Commands) -> None:
     """Declare the subcommand."""
@@ -38,6 +44,11 @@ def _align(given: argparse.Namespace) -> None:
 
 def _check_output(output: Path, source: Path) -> bool:
     """Refuse a bad place for the result, and say whether it holds something."""
+    if output.suffix.lower() in _MISLEADING:
+        raise InputError(
+            f"The alignment is written as plain a3m, not as {output.suffix}; give a "
+            "name such as family.a3m"
+        )
     try:
         if output.is_dir():
             raise InputError(f"{output} is a folder; give a file, such as family.a3m")

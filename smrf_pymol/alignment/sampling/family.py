@@ -36,7 +36,7 @@ class Family:
         Every sequence's path.
     width
         The number of the family's columns. Any further ones are those of lookalikes:
-        groups of the family's length that show no sign of kinship with it.
+        groups of the family's length that show only a hint of kinship with it.
     """
 
     paths: Paths
@@ -111,7 +111,8 @@ def _learn(
     held = np.bincount(paths.columns, weights[paths.sequences.owners])
     paths = paths.keeping(np.flatnonzero(held >= _FILLED * held.max()))
     merged = count(paths, weights)
-    if not sweeps:
+    # A lone sequence that is taken out leaves no profile to be aligned to.
+    if not sweeps or len(paths) == 1:
         return Profile.from_counts(merged)
     paths, template = refine(
         paths,

@@ -1,7 +1,7 @@
 """The first alignment: a sample of the sequences, gathered as jackhmmer would."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 from pyhmmer import easel, plan7
@@ -11,6 +11,7 @@ from ..alphabet import Codes, decode
 from ..columns import Table
 from .paths import Paths, Sequences
 from .profile import Profile
+from .similarity import shared_words
 
 _AMINO = easel.Alphabet.amino()
 #: A hit has at most this P-value.
@@ -18,6 +19,7 @@ _CHANCE = 1e-6
 _ROWS = 100
 #: Each of so many candidates for the seed is tried against so many sequences.
 _CANDIDATES, _PROBES = 5, 30
+_POOL = 300
 #: Pairs of a residue and a column between two reports of progress.
 _CELLS_AT_ONCE = 6_000_000
 
@@ -47,8 +49,13 @@ def first_profile(
         # The root makes many relatives count for more than a few close ones.
         return float(np.sqrt(np.sort(scores)[: None if seeds else -1]).sum())
 
-    ranked = sorted(map(build, seeds or _candidates(sequences)), key=worth)
-    for model in reversed(ranked):
+    def models() -> Iterator[plan7.HMM]:
+        yield from sorted(map(build, seeds or _candidates(sequences)), key=worth)[::-1]
+        if not seeds:
+            # If strangers are many, all the candidates may be among them.
+            yield build(_most_akin(sequences))
+
+    for model in models():
         # A candidate finds itself.
         if len(paths := hits(model, _ROWS)[0]) > (not seeds and len(sequences) > 1):
             break
@@ -68,6 +75,13 @@ def _candidates(sequences: Sequences) -> list[Codes]:
     least, most = np.quantile(lengths, [0.35, 0.85], method="nearest")
     rows = np.argsort((lengths < least) | (lengths > most), kind="stable")
     return [sequences[row] for row in rows[:_CANDIDATES]]
+
+
+def _most_akin(sequences: Sequences) -> Codes:
+    """Return the sequence that shares the most words with its nearest few."""
+    pool = sequences.take(np.arange(min(_POOL, len(sequences))))
+    nearest = np.sort(shared_words(pool))[:, -_CANDIDATES:]
+    return pool[int(nearest.sum(axis=1).argmax())]
 
 
 def _text(number: int, codes: Codes) -> easel.TextSequence:

@@ -16,6 +16,8 @@ SURE = 25.0
 RELATED = 7.0
 #: What a diverse group needs if its sequences are as long as the family's.
 WEAK = 5.0
+#: What such a group needs to be called a possible remote branch.
+HINT = 3.0
 
 
 def discount(backwards: ArrayLike) -> Table:
@@ -38,10 +40,7 @@ def aligned_kin(
     scores += allowance
     unsure = np.flatnonzero((scores >= RELATED) & (scores < SURE))
     backwards = sequences.take(unsure).reversed()
-    scores[unsure] -= discount(
-        likely_paths(profile, backwards, workers, lambda stage, _: progress(stage, 1))[
-            1
-        ]
-    )
-    paths.columns[scores[sequences.owners] < RELATED] = -1
+    _, fits = likely_paths(profile, backwards, workers, lambda at, _: progress(at, 1))
+    scores[unsure] -= discount(fits)
+    paths.columns[(scores < RELATED).repeat(sequences.lengths)] = -1
     return paths

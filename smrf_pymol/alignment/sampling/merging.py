@@ -16,7 +16,7 @@ from ..alphabet import GAP
 from ..columns import Table
 from ..mixture import bundled_mixture
 from .decoding import ALIGNING, likely_columns
-from .kinship import RELATED, SURE, WEAK, discount
+from .kinship import HINT, RELATED, SURE, WEAK, discount
 from .paths import Columns, Indices, Paths, Sequences, offsets_of
 from .profile import ENTRY, EXIT, RESIDUES, Profile, count
 from .similarity import flat_weights
@@ -77,7 +77,8 @@ def merge_groups(
 
     Groups are joined along a tree of the `similarity`. Of two that seem unrelated, the
     one with the higher `kinship` goes on, and the other gets another chance at the end.
-    A lookalike is a diverse group of the family's length that cannot be joined to it.
+    A lookalike is a diverse group of the family's length that scores above chance, but
+    too little to be joined to it.
     """
     groups = {
         row: _Group(np.array([row]), _single(sequences, row), similarity)
@@ -125,17 +126,25 @@ def _single(sequences: Sequences, row: int) -> Paths:
 def _looks_alike(family: _Group, group: _Group) -> bool:
     lengths = [np.median(each.paths.sequences.lengths) for each in (family, group)]
     diverse = len(group.rows) > 2 and group.weights.sum() > 1.5
-    return bool(diverse and min(lengths) > 0.6 * max(lengths))
+    if not diverse or min(lengths) <= 0.6 * max(lengths):
+        return False
+    return max(_fit(family, group, HINT)[1], _fit(group, family, HINT)[1]) >= HINT
+
+
+def _fit(host: _Group, guest: _Group, least: float) -> tuple[Columns, float]:
+    """Place the guest's core in the host's. A score that may matter is discounted."""
+    frequencies = guest.frequencies
+    columns, score = likely_columns(host.profile, frequencies)
+    if least <= score < SURE:
+        backwards = likely_columns(host.profile, frequencies[::-1])[1]
+        score -= float(discount(backwards))
+    return columns, score
 
 
 def _joined(main: _Group, other: _Group, least: float) -> _Group | None:
     """Align the lighter group to the heavier one, unless that scores under `least`."""
     light, heavy = sorted([other, main], key=lambda group: group.weights.sum())
-    frequencies = light.frequencies
-    columns, score = likely_columns(heavy.profile, frequencies)
-    if least <= score < SURE:
-        backwards = likely_columns(heavy.profile, frequencies[::-1])[1]
-        score -= float(discount(backwards))
+    columns, score = _fit(heavy, light, least)
     if score < least:
         return None
     partners = np.full(light.paths.width, -1, np.int32)

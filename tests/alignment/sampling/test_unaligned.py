@@ -9,6 +9,8 @@ import pytest
 from smrf_pymol.alignment.alphabet import AMINO_ACIDS, GAP, decode, encode
 from smrf_pymol.alignment.file import AlignmentFile
 from smrf_pymol.alignment.formats import Unaligned, limits, read_alignments, read_family
+from smrf_pymol.alignment.sampling import merging
+from smrf_pymol.analysis import analyze_family
 from smrf_pymol.cli import main
 from smrf_pymol.errors import InputError
 from smrf_pymol.options import Options
@@ -183,13 +185,46 @@ def test_align_command_keeps_names_and_letters(write, tmp_path, capsys):
     assert held(read_alignments(output)[0]).sum() == 40
 
 
-def test_align_command_keeps_a_lookalike_in_columns_of_its_own(write, tmp_path, capsys):
-    source, output = write(RAW + bare(family(1, 8)[1])), tmp_path / "out.a3m"
-    assert main(["align", str(source), "-o", str(output)]) == 0
-    assert "Set aside 8 unrelated" in capsys.readouterr().out
-    filled = read_alignments(output)[0].codes != GAP
-    assert filled[40:].all(axis=0).sum() > 50
+@pytest.fixture
+def aligned(write, tmp_path):
+    def aligned(rows):
+        assert main(["align", str(write(rows)), "-o", str(tmp_path / "out.a3m")]) == 0
+        return AlignmentFile.read(tmp_path / "out.a3m")
+
+    return aligned
+
+
+def in_hierarchy(source):
+    return analyze_family(source, Options(runs=1)).node_of_rows() >= 0
+
+
+def test_another_family_gets_no_columns(aligned):
+    (alignment,) = aligned(RAW + bare(family(1, 8)[1])).alignments
+    assert held(alignment).tolist() == [True] * 40 + [False] * 8
+
+
+def test_a_lookalike_has_its_own_columns_and_no_node(aligned, capsys, monkeypatch):
+    monkeypatch.setattr(merging, "HINT", -np.inf)
+    source = aligned(RAW + bare(family(1, 25)[1]))
+    assert "Set aside 25 unrelated" in capsys.readouterr().out
+    filled = source.alignments[0].codes != GAP
+    assert filled[40:].all(axis=0).sum() > 20
     assert not (filled[:40].any(axis=0) & filled[40:].any(axis=0)).any()
+    assert in_hierarchy(source).tolist() == [True] * 40 + [False] * 25
+
+
+def test_a_family_is_found_among_far_more_strangers(aligned):
+    random = np.random.default_rng(0)
+    source = aligned(RAW + [noise(random, 200) for _ in range(250)])
+    members = in_hierarchy(source)
+    assert members[:40].all()
+    assert members[40:].mean() < 0.02
+
+
+def test_copies_of_one_sequence_are_aligned_whole(write, tmp_path):
+    output = tmp_path / "out.a3m"
+    assert main(["align", str(write([RAW[0]] * 3)), "-o", str(output)]) == 0
+    assert output.read_text().splitlines()[1::2] == [RAW[0]] * 3
 
 
 def test_align_command_harms_no_file(write, tmp_path):
@@ -199,7 +234,8 @@ def test_align_command_harms_no_file(write, tmp_path):
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
     for given, output in (source, source), (source, notes), (damaged, source):
         assert main(["align", str(given), "-o", str(output)]) == 1
-    assert main(["align", str(source), "-o", str(tmp_path)]) == 1
+    for output in tmp_path, tmp_path / "out.STO", tmp_path / "out.a3m.gz":
+        assert main(["align", str(source), "-o", str(output)]) == 1
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
 
 
