@@ -40,7 +40,7 @@ plugins.initialize(-2)
 os.mkdir(folder := os.path.abspath("startup"))
 plugins.set_startup_path([folder], autosave=False)
 legacysupport.get_tk_focused = lambda: None
-legacysupport.tkMessageBox.showinfo = print
+legacysupport.tkMessageBox.showinfo = lambda *message, **_: print(*message)
 installation.installPluginFromFile(os.environ["ARCHIVE"], None, folder)
 """
 
