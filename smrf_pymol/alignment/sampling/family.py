@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -58,23 +59,27 @@ def align_family(
     No sequence may be empty. Their order and their copies do not change the result.
     Returns None if there is no such family.
     """
-
-    def part(start: float, stop: float) -> Progress:
-        return lambda _, done: progress(ALIGNING, start + done * (stop - start))
-
     random = np.random.default_rng(seed)
     distinct, copies = _distinct(sequences, random)
+    # Learning takes about as long as aligning 20 sequences for each teacher.
+    learnt = min(1 / (1 + len(distinct) / (20 * _TEACHERS)), 0.8)
+
+    def part(start: float, stop: float) -> Progress:
+        first, last = np.interp([start, stop], [0, 0.8, 1], [0, learnt, 1]).tolist()
+        return lambda _, done: progress(ALIGNING, first + done * (last - first))
+
     profile = first_profile(distinct, query, workers, lambda: progress(ALIGNING, 0))
     if profile is None:
         return None
     first, kinship = best_paths(profile, distinct, workers, part(0.1, 0.15))
-    progress(ALIGNING, 0.15)
+    report = partial(part(0.15, 0.15), ALIGNING, 0)
+    report()
     places, windows = _windows(first)
 
-    progress(ALIGNING, 0.15)
+    report()
     rows = _teachers(windows, kinship, random)
     teachers = windows.take(rows)
-    progress(ALIGNING, 0.15)
+    report()
     similarity = (identities(teachers) + shared_words(teachers.sequences)) / 2
     groups = merge_groups(
         teachers.sequences, similarity, kinship[rows], part(0.15, 0.5)

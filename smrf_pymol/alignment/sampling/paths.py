@@ -57,7 +57,9 @@ class Sequences:
         lengths = self.lengths[rows]
         offsets = offsets_of(lengths)
         shifts = self.offsets[:-1][rows] - offsets[:-1]
-        return np.arange(offsets[-1]) + shifts.repeat(lengths)
+        places = shifts.repeat(lengths)
+        places += np.arange(len(places))
+        return places
 
     def take(self, rows: Indices) -> "Sequences":
         """Return some of the sequences, in the order given."""
