@@ -66,7 +66,8 @@ def smrf_figure(
     file_format = {".tif": "tiff"}.get(path.suffix.lower(), path.suffix.lower()[1:])
     if file_format not in FORMATS:
         raise InputError(f"{path} must be a file ending in .png, .tif, .pdf or .svg.")
-    FigureOptions.parse(options)
+    if FigureOptions.parse(options).node and unquote(view).lower() != "lineage":
+        raise InputError("node applies only to a lineage; add view=lineage.")
     check_file(path, FIGURE_MARK)
     # A relative that smrf_lineage has painted has a record, but no analysis.
     painted = Record.matching(_self, name) if name else []

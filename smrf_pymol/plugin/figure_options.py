@@ -12,9 +12,9 @@ from ..scales import DEFAULT_SCORE, DEFAULT_TOP, PALETTES, SCALES, Colouring
 VIEWS = ("sites", "edges", "lineage", "current", *SCALES)
 _PER_INCH = {"in": 1, "cm": 2.54, "mm": 25.4}
 _LEAST_PIXELS, _MOST_PIXELS = 100, 8000
-#: Text shrinks with the figure, but not in print: below this width in inches, it stays
-#: at this many points.
-_NARROW, _PRINT_FONT = 4.8, 7
+#: Text shrinks with the figure, but less in print. For widths below these, in inches,
+#: it has so many points.
+_PRINT_FONTS = {2.4: 5, 4.8: 7}
 
 
 @dataclass(frozen=True)
@@ -61,8 +61,9 @@ class FigureOptions:
             sides.setdefault("height", max(sides["width"] * 3 // 4, _LEAST_PIXELS))
         elif sides:
             sides["width"] = min(sides["height"] * 4 // 3, _MOST_PIXELS)
-        if for_print and sides["width"] < _NARROW * given.get("dpi", cls.dpi):
-            given.setdefault("font", _PRINT_FONT)
+        for inches, points in _PRINT_FONTS.items():
+            if for_print and sides["width"] < inches * given.get("dpi", cls.dpi):
+                given.setdefault("font", points)
         return cls(**given | sides)
 
     def colouring(self, view: str) -> Colouring:

@@ -226,8 +226,8 @@ def test_a_bundled_pymol_is_not_taken_for_python(monkeypatch):
     assert subprocess.check_output(command, text=True) == "2\n"
 
 
-def test_killed_workers_batches_and_dask_workers(files):
-    rows = [(f"entry{n}", *PAIR, 6 + n / 2) for n in range(5)]
+def test_killed_workers_batches_and_dask_workers(files, cmd):
+    rows = [(f"entry{n}", *PAIR, 6 + n / 2) for n in range(4)]
     titles = "name", "structure", "alignment", "cutoff"
     manifest = write_manifest(files / "list.tsv", rows, titles)
 
@@ -240,13 +240,12 @@ def test_killed_workers_batches_and_dask_workers(files):
         assert "entry0 failed: The worker died" in next(
             line for line in batch.stdout if "entry0" in line
         )
-        wait_until(Path("local/entry2").exists)
+        wait_until(Path("local/entry1").exists)
         (worker,) = batch.children()
         batch.kill()
         wait_until(lambda: gone([worker]))
-    with batch_process(manifest, "local", "--jobs", "1") as batch:
-        assert "3 analysed, 2 skipped" in batch.communicate()[0]
-        assert batch.returncode == 0
+    resumed = smrf_batch(manifest, "local", jobs=1, _self=cmd, **QUICK)
+    assert [row["reused"] for row in resumed[:2]] == [False, True]
 
     with (
         cluster(files) as (address, workers),
@@ -258,6 +257,6 @@ def test_killed_workers_batches_and_dask_workers(files):
         assert batch.wait() == 0
         assert gone(orphans)
         assert not workers[1].children()
-    assert len(tables(files / "local")) == 16
+    assert len(tables(files / "local")) == 13
     assert tables(files / "local") == tables(files / "dask")
     assert not list(files.rglob(".smrf-*"))

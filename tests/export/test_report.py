@@ -15,7 +15,7 @@ from PIL import Image
 from pymol import CmdException
 
 from smrf_pymol import smrf, smrf_edges, smrf_report
-from smrf_pymol.export.page import Html, tag
+from smrf_pymol.export.page import PAGE_MARK, Html, tag
 from smrf_pymol.export.report.ruler import Ruler
 from smrf_pymol.plugin import report_command
 
@@ -131,6 +131,8 @@ def test_a_peptide_with_hardly_a_family(trypsin, tmp_path, report, changed):
     smrf("3tgi", write_fasta(tmp_path / "few.a3m", rows), _self=trypsin)
     words = report().sections
     assert "effective sequences for the" in " ".join(words["top"])
+    assert "They covary" not in words["pairs"]
+    assert "The tree" not in words["subgroups"]
     assert not any(word == "nan" for section in words.values() for word in section)
 
 
@@ -146,7 +148,8 @@ def test_names_stay_text(hostile, hostile_names, report, tmp_path):
 
 
 def test_other_pages_are_never_replaced(analysis, trypsin, tmp_path, report):
-    assert report().sections == report().sections
+    (tmp_path / "report.html").write_text(PAGE_MARK)
+    assert "sites" in report().sections
     (tmp_path / "report.html").write_text("<p>About smrf_pymol")
     with pytest.raises(CmdException, match="is not from smrf"):
         report()

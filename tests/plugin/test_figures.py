@@ -15,9 +15,11 @@ from pymol import CmdException
 
 import smrf_pymol
 from smrf_pymol import smrf_figure
-from smrf_pymol.export.plate import Plate
+from smrf_pymol.export.folder import check_file
+from smrf_pymol.export.plate import FIGURE_MARK, Plate
 from smrf_pymol.plugin.camera import project
 from smrf_pymol.plugin.figure import draw_figure
+from smrf_pymol.plugin.figure_options import FigureOptions
 from smrf_pymol.plugin.state import Record
 
 DOCS = Path(__file__).resolve().parents[2] / "docs"
@@ -160,8 +162,18 @@ def test_sizes_backgrounds_and_formats(trypsin, analysis, tmp_path):
     texts = re.findall("<!-- (.*) -->", page)
     assert {"Conservation (Z-score)", "\N{MINUS SIGN}2", "6"} <= set(texts)
     assert "Not scored" in texts
-    for name in ("a.pdf", "a.TIF"):
-        assert write(name, legend=0).stat().st_size
+    for name in ("a.pdf", "a.TIF", "a.svg"):
+        check_file(tmp_path / name, FIGURE_MARK)  # Raises unless it may be replaced.
+
+
+def test_text_stays_legible_in_print():
+    widths = "4cm", "85mm", "7in", "500"
+    assert [FigureOptions.parse({"width": w}).font for w in widths] == [
+        5,
+        7,
+        None,
+        None,
+    ]
 
 
 def test_a_long_legend_of_any_text_fits():
@@ -179,6 +191,7 @@ def test_a_long_legend_of_any_text_fits():
         ({"image": "mine.png"}, "is not from smrf"),
         ({"view": "edge"}, "did you mean edges"),
         ({"view": "lineage"}, "needs the hierarchy"),
+        ({"node": 1}, "add view=lineage"),
         ({"widht": 500}, "did you mean width"),
         ({"width": "8,5cm"}, "width cannot be"),
         ({"height": 10**6}, "height cannot be"),

@@ -23,18 +23,19 @@ def subgroups(analysis: Analysis, picture: Html | None) -> Section:
     if not len(family.hierarchy):
         return [heading, tag("p", subgroup_text.overview(family))]
     node, name = max(member.node, 0), member.structure.name
+    opening = "No subgroups were found. These residues mark the whole family."
+    if found := len(family.hierarchy) - 1:
+        opening = (
+            f"The family has {counted(found, 'subgroup')}. Each has a pattern: the "
+            "residues that set it apart from its closest relatives. "
+        ) + (
+            f"These are the levels that hold {name}, with their best residues."
+            if node
+            else f"{name} lies in no subgroup."
+        )
     words = tag(
         "div",
-        tag(
-            "p",
-            f"The family has {counted(len(family.hierarchy) - 1, 'subgroup')}. Each "
-            "has a pattern: the residues that set it apart from its closest relatives. "
-            + (
-                f"These are the levels that hold {name}, with their best residues."
-                if node
-                else f"{name} lies in no subgroup."
-            ),
-        ),
+        tag("p", opening),
         *(_level(member, level) for level in member.levels(node)),
         class_="list",
     )
@@ -42,7 +43,7 @@ def subgroups(analysis: Analysis, picture: Html | None) -> Section:
     return [
         heading,
         tag("div", figure(picture, caption), words, class_="beside"),
-        *_trees(member),
+        *(_trees(member) if found else ()),
         tag("h3", "Contrast alignments"),
         tag("p", f"Only each pattern's columns are shown. {CONTRAST_KEY}"),
         *(

@@ -3,6 +3,7 @@
 from dataclasses import asdict
 from pathlib import PureWindowsPath
 
+from ...options import FILE_OPTIONS
 from ...result import Analysis
 from ...version import __version__
 from ...words import counted
@@ -24,15 +25,15 @@ _WEIGHTS = {
     "henikoff": "given position-based weights",
     "none": "not weighted",
 }
-#: Options that name a file. Its folder is no business of the page's readers.
-_FILES = ("graph", "groups", "phyla")
 
 
 def methods(analysis: Analysis) -> Section:
     """Return what was done, with which options, to which inputs."""
     options = {k: v for k, v in asdict(analysis.options).items() if v is not None}
-    # This kind of path splits at either slash, wherever the analysis was made.
-    options |= {k: PureWindowsPath(options[k]).name for k in _FILES if k in options}
+    # A file's folder is no business of the page's readers. This kind of path splits at
+    # either slash, wherever the analysis was made.
+    for name in options.keys() & FILE_OPTIONS:
+        options[name] = PureWindowsPath(options[name]).name
     typed = ", ".join(
         f"{name}={int(value) if isinstance(value, bool) else value}"
         for name, value in options.items()

@@ -1,8 +1,7 @@
 """The report's sections on the field and the sites."""
 
-from collections.abc import Iterable
-
 import numpy as np
+from numpy.typing import NDArray
 
 from ...alignment.columns import coverage
 from ...result import LEAST_SEPARATION, Analysis
@@ -145,10 +144,11 @@ def pairs(analysis: Analysis, ruler: Ruler, picture: Html | None) -> Section:
     return parts
 
 
-def _pair_table(analysis: Analysis, edges: Iterable[int]) -> Html:
+def _pair_table(analysis: Analysis, edges: NDArray[np.int64]) -> Html:
     contacts, z = analysis.contacts, analysis.pair_z
     first, between = contacts.first(), analysis.between_chains()
-    kinds, family = analysis.edge_kinds(), analysis.member is not None
+    kinds = analysis.edge_kinds()
+    family = any(kinds[edges])
     words = {"within": "within subgroups", "between": "only between subgroups", "": ""}
     rows = (
         [
