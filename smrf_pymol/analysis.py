@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +11,6 @@ from .alignment.columns import Table, conservation_scores, coverage
 from .alignment.file import AlignmentFile
 from .alignment.sample import Sample, take_sample
 from .compute import Workers, announcing_compilation
-from .edge_list import read_edge_list
 from .errors import InputError
 from .lineage import Member
 from .mrf.field import Field, fit_field
@@ -24,14 +22,11 @@ from .progress import Progress, silent
 from .result import Analysis, Source
 from .sites.prediction import predict_sites
 from .structure.confidence import plddt
-from .structure.contacts import Contacts, find_contacts, given_contacts
+from .structure.contacts import Contacts
 from .structure.matching import Match, check_width, choose_alignment
 from .structure.model import Structure
 from .subgroups import Subgroups, filled_columns, find_subgroups
-from .words import counted
-
-#: The fit needs about 25 kB an edge. 10,000 columns have half this many at 8 A.
-MOST_EDGES = 120_000
+from .topology import choose_edges
 
 
 def analyze(
@@ -69,10 +64,7 @@ def analyze(
         doubtful = np.zeros(len(structure), bool)
         if confidence is not None:
             doubtful = confidence < options.min_plddt
-        if options.graph:
-            contacts, notes = _given_graph(structure, match, options)
-        else:
-            contacts, notes = _contacts(structure, match, sample, doubtful, options), []
+        contacts, notes = choose_edges(structure, match, sample, doubtful, options)
         field = _fit(sample, match, contacts, options, workers, progress)
 
         pairs = pair_scores(field)
@@ -177,58 +169,6 @@ def _blaming(file_name: str) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(f"{file_name}: {error}") from None
-
-
-def _contacts(
-    structure: Structure,
-    match: Match,
-    sample: Sample,
-    doubtful: NDArray[np.bool_],
-    options: Options,
-) -> Contacts:
-    contacts = find_contacts(
-        structure,
-        np.where(doubtful, -1, match.nodes),
-        options.cutoff,
-        match.protein_of_node,
-        # The query alone says nothing about how two proteins vary together.
-        may_touch=sample.paired_rows() > 1,
-    )
-    if len(contacts.edges) > MOST_EDGES:
-        raise InputError(
-            f"{structure.name} has {len(contacts.edges):,} contacts, over the limit of "
-            f"{MOST_EDGES:,}; lower cutoff, or select fewer residues."
-        )
-    if len(contacts.edges) == 0:
-        remedy = "lower min_plddt" if doubtful.any() else "raise cutoff"
-        raise InputError(
-            f"{structure.name} has no contacts among its matched, reliable residues; "
-            f"select more of it, or {remedy}."
-        )
-    return contacts
-
-
-def _given_graph(
-    structure: Structure, match: Match, options: Options
-) -> tuple[Contacts, list[str]]:
-    """Return the user's edges, and a note on them."""
-    path = Path(str(options.graph))
-    edges = read_edge_list(path, len(match.columns))
-    if len(edges) > MOST_EDGES:
-        raise InputError(
-            f"{path.name}: has {len(edges):,} edges, over the limit of {MOST_EDGES:,}; "
-            "keep those of residues that lie close."
-        )
-    kept = (match.residue_of_node() >= 0)[edges].all(axis=1)
-    if not kept.any():
-        raise InputError(
-            f"{path.name}: no edge joins two residues of {structure.name}; number the "
-            "columns as residues.tsv does."
-        )
-    note = f"Took the edges from {path.name}."
-    if lost := int((~kept).sum()):
-        note += f" Left out {counted(lost, 'edge')} whose residues are not resolved."
-    return given_contacts(structure, match.nodes, edges[kept], options.cutoff), [note]
 
 
 def _fit(

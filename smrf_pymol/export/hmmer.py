@@ -22,7 +22,7 @@ _EMITTED = 60
 _SCORES = "MSV", "VITERBI", "FORWARD"
 
 
-def hmm_text(subgroups: Subgroups) -> str:
+def hmm_text(subgroups: Subgroups, threads: int = 0) -> str:
     """Return a calibrated profile for each node, named ``node0`` and so on."""
     subgroups.require_nodes()
     count = len(subgroups.hierarchy)
@@ -33,7 +33,7 @@ def hmm_text(subgroups: Subgroups) -> str:
     def calibrate(start: int, stop: int) -> None:
         texts[start:stop] = map(_calibrated, models[start:stop])
 
-    with Workers() as workers:
+    with Workers(threads) as workers:
         workers.run(calibrate, count)
     return "".join(texts)
 

@@ -14,7 +14,9 @@ from .tsv import Row
 _ROWS_AT_ONCE = 4096
 
 
-def subgroup_alignments(subgroups: Subgroups) -> Iterator[tuple[int, str]]:
+def subgroup_alignments(
+    subgroups: Subgroups, threads: int
+) -> Iterator[tuple[int, str]]:
     """Yield each node but the root with its subtree's rows as a3m, in the file's order.
 
     A row is aligned once, to its own node, and reaches the others through templates.
@@ -22,7 +24,7 @@ def subgroup_alignments(subgroups: Subgroups) -> Iterator[tuple[int, str]]:
     hierarchy, alignment = subgroups.hierarchy, subgroups.alignment
     ends = subtree_ends(hierarchy.parents)
     records: dict[int, dict[int, str]] = {}
-    with Workers() as workers:
+    with Workers(threads) as workers:
         for node in range(1, len(hierarchy)):
             records[node] = {}
             own = subgroups.rows[hierarchy.nodes == node]

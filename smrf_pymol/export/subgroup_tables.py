@@ -39,12 +39,15 @@ def save_subgroups(
     )
     rows = [{"column": number, "specificity": value} for number, value in columns]
     with staging(folder, summary) as stage:
-        write_files(stage, subgroup_files(subgroups, None))
+        write_files(stage, subgroup_files(subgroups, None, options.threads))
         write_files(stage, [("columns.tsv", to_tsv(rows))])
+        # With a structure they are left to smrf_save, as calibrating them is slow.
+        if len(hierarchy):
+            write_files(stage, [("profiles.hmm", hmm_text(subgroups, options.threads))])
 
 
 def subgroup_files(
-    subgroups: Subgroups, member: Member | None
+    subgroups: Subgroups, member: Member | None, threads: int
 ) -> Iterator[tuple[str, str]]:
     """Yield the name and text of each file. `member` adds the structure's numbers."""
     hierarchy, alignment = subgroups.hierarchy, subgroups.alignment
@@ -67,10 +70,9 @@ def subgroup_files(
     yield "tree.nwk", newick(hierarchy.parents, labels).rstrip() + "\n"
     node, row = (member.node, member.row) if member else (nodes[0], 0)
     yield "contrast.html", contrast_page(subgroups, max(node, 0), row, member)
-    yield "profiles.hmm", hmm_text(subgroups)
     if len(hierarchy) > 1:
         yield "templates.tsv", to_tsv(template_rows(subgroups))
-        for node, text in subgroup_alignments(subgroups):
+        for node, text in subgroup_alignments(subgroups, threads):
             yield f"subgroups/node{node}.a3m", text
 
 

@@ -29,7 +29,9 @@ def table_files(analysis: Analysis) -> Iterator[tuple[str, str]]:
     yield "pairs.tsv", to_tsv(pair_rows(analysis, edges))
     yield "mutations.tsv", to_tsv(site_tables.mutation_rows(analysis))
     if analysis.member:
-        yield from subgroup_files(analysis.member.subgroups, analysis.member)
+        yield from subgroup_files(
+            analysis.member.subgroups, analysis.member, analysis.options.threads
+        )
 
 
 def residue_rows(analysis: Analysis) -> list[Row]:

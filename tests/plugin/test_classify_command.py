@@ -68,7 +68,7 @@ def test_a_subgroups_insertion_shows_on_the_structure(trypsin, member, tmp_path,
     templates = read_tsv(tmp_path / "templates.tsv")
     new = [(row["node"], row["position"]) for row in templates if not row["column"]]
     assert new == [(str(member.node), str(n + 1)) for n in LOOP]
-    profiles = (tmp_path / "profiles.hmm").read_text()
+    profiles = smrf_save(tmp_path / "profiles.hmm", _self=trypsin)[0].read_text()
     assert profiles.count("\nNAME  node") == len(member.subgroups.hierarchy)
 
 
