@@ -178,12 +178,14 @@ def test_realigning_leaves_the_tree_alone_and_can_be_turned_off(alignment, subgr
 
 def test_the_result_does_not_depend_on_the_threads(alignment, subgroups):
     alone = subgroups_of(alignment, runs=3, threads=1)
-    assert list(subgroup_alignments(alone)) == list(subgroup_alignments(subgroups))
+    assert list(subgroup_alignments(alone, 1)) == list(
+        subgroup_alignments(subgroups, 2)
+    )
     assert inserted(alone) == inserted(subgroups)
 
 
 def test_a_subgroups_alignment_has_its_columns_and_every_residue(alignment, subgroups):
-    texts = dict(subgroup_alignments(subgroups))
+    texts = dict(subgroup_alignments(subgroups, 0))
     assert sorted(texts) == list(range(1, len(subgroups.hierarchy)))
     for node, text in texts.items():
         lines, rows = text.splitlines(), subgroups.hierarchy.members(node)
