@@ -8,7 +8,7 @@ from html import escape
 PAGE_MARK = '<meta name="generator" content="smrf_pymol">'
 
 #: The browser then runs no script and fetches nothing, whatever the page holds.
-_POLICY = "default-src 'none'; img-src 'self' data:; style-src 'unsafe-inline'"
+_POLICY = "default-src 'none'; img-src 'self' file: data:; style-src 'unsafe-inline'"
 _STYLE = """
 * { box-sizing: border-box; print-color-adjust: exact }
 body { font: 15px/1.5 system-ui, sans-serif; color: #222; background: #fff;

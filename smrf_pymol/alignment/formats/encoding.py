@@ -68,7 +68,8 @@ def to_alignment(rows: Rows) -> Alignment:
     notes = list(rows.notes)
     if lower:
         notes.append(
-            f"Lower case was read as {'insertions' if inserts else 'residues'}."
+            "Small letters were read as "
+            + ("insertions, as a3m has them." if inserts else "ordinary residues.")
         )
     if unknown:
         notes.append(f"{counted(unknown, 'letter')} of unknown type, such as X.")

@@ -31,7 +31,7 @@ def test_a3m(read, text):
     assert spell(alignment) == ROWS
     assert list(alignment.headers) == ["101", "a one", "b"]
     assert (alignment.format, alignment.columns) == ("a3m", 5)
-    assert "Lower case was read as insertions." in alignment.notes
+    assert "Small letters were read as insertions, as a3m has them." in alignment.notes
 
 
 def test_batches_are_joined(read, monkeypatch):
@@ -68,7 +68,7 @@ def test_lower_case_in_rows_of_one_length_is_residues(read, rows, format):
     alignment = read(records(*rows))
     assert spell(alignment) == [row.upper().replace(".", "-") for row in rows]
     assert alignment.format == format
-    assert alignment.notes == ("Lower case was read as residues.",)
+    assert alignment.notes == ("Small letters were read as ordinary residues.",)
 
 
 def test_the_suffix_only_picks_a_label(read):
