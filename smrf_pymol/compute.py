@@ -1,9 +1,12 @@
 """Compiling kernels and running them on threads."""
 
+import hashlib
 import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 from numba import njit
@@ -20,8 +23,23 @@ _ARITHMETIC = {
 }
 
 
+@cache
+def _engines_checksum() -> str:
+    """Return a checksum of all the code that a kernel may take in."""
+    root, digest = Path(__file__).parent, hashlib.sha256()
+    for part in "alignment", "hierarchy", "mrf", "sites", "structure":
+        for file in sorted((root / part).rglob("*.py")):
+            digest.update(file.read_bytes())
+    for name in "compute.py", "lanes.py":
+        digest.update((root / name).read_bytes())
+    return digest.hexdigest()[:8]
+
+
 def kernel(function: Callable[..., Any]) -> Any:
     """Compile a function once per machine, to run without the GIL."""
+    # numba's cache looks only at a kernel's own file, and outlives an upgrade. Under
+    # its old name, a kernel would keep the old code of those that it calls.
+    function.__qualname__ += f"_{_engines_checksum()}"
     compiled = njit(nogil=True, no_cfunc_wrapper=True, **_ARITHMETIC)(function)
     # numba raises this if it can write neither beside the code nor in the user's home.
     with suppress(RuntimeError):

@@ -19,11 +19,28 @@ with Workers(1) as workers, announcing_compilation(lambda *_: print("compiling")
 """
 
 
+@pytest.fixture
+def package(tmp_path):
+    source, skipped = Path(smrf_pymol.__file__).parent, shutil.ignore_patterns("__py*")
+    return shutil.copytree(source, tmp_path / "smrf_pymol", ignore=skipped)
+
+
+def test_an_upgrade_that_spares_a_kernels_own_file_still_renews_it(tmp_path, package):
+    def compiles():
+        command = [sys.executable, "-c", SCRIPT]
+        return b"compiling" in subprocess.check_output(command, cwd=tmp_path)
+
+    assert [compiles(), compiles()] == [True, False]
+    with (package / "alignment" / "alphabet.py").open("a") as file:
+        file.write("# A newer version\n")
+    assert compiles()
+
+
 @pytest.mark.parametrize("writable_home", [True, False])
-def test_two_first_runs_at_once_in_a_read_only_package(tmp_path, writable_home):
-    package, home = tmp_path / "smrf_pymol", tmp_path / "home"
-    skipped = shutil.ignore_patterns("__pycache__")
-    shutil.copytree(Path(smrf_pymol.__file__).parent, package, ignore=skipped)
+def test_two_first_runs_at_once_in_a_read_only_package(
+    tmp_path, package, writable_home
+):
+    home = tmp_path / "home"
     # Permissions do not stop an administrator, but a file in a folder's place does.
     for module in package.rglob("__init__.py"):
         module.with_name("__pycache__").touch()
