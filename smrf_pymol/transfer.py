@@ -27,7 +27,7 @@ def transferred(analysis: Analysis, structure: Structure) -> Analysis:
     """Return the analysis as it applies to `structure`, matched by sequence.
 
     Scores stay as they were found. Distances and mutation effects are the new
-    structure's, and pairs with a residue that it lacks are left out.
+    structure's, and pairs that it lacks are left out.
     """
     if _holds(structure, analysis.structure):
         return analysis.renamed(structure.name)
@@ -47,7 +47,7 @@ def transferred(analysis: Analysis, structure: Structure) -> Analysis:
         proteins.append(replace(protein, chains=tuple(chains)))
     match = replace(old, proteins=tuple(proteins), nodes=nodes)
     resolved = match.residue_of_node() >= 0
-    kept = np.logical_and(*resolved[analysis.contacts.edges.T])
+    kept = _kept_edges(analysis, structure, nodes, resolved)
     if not kept.any():
         raise InputError(
             f"{structure.name} has none of the analysed contacts; run smrf on it."
@@ -57,7 +57,7 @@ def transferred(analysis: Analysis, structure: Structure) -> Analysis:
         f"The scores were found on {analysis.structure.name}, and mapped by sequence."
     )
     if lost := int((~kept).sum()):
-        note += f" Left out {counted(lost, 'pair')} whose residues are missing here."
+        note += f" Left out {counted(lost, 'pair')} that this structure lacks."
     member, covariation = analysis.member, analysis.covariation
     return replace(
         analysis,
@@ -117,6 +117,21 @@ def _partners(analysis: Analysis, structure: Structure) -> Integers:
             f"{alike}; load onto a structure of that protein, or run smrf on this one."
         )
     return partners
+
+
+def _kept_edges(
+    analysis: Analysis, structure: Structure, nodes: Integers, resolved: Mask
+) -> Mask:
+    """Say which pairs have both residues here. One between copies needs its partner."""
+    edges, cutoff = analysis.contacts.edges, analysis.options.cutoff
+    kept: Mask = resolved[edges[:, 0]] & resolved[edges[:, 1]]
+    if (between := np.flatnonzero(kept & analysis.between_chains())).size:
+        contacts = given_contacts(structure, nodes, edges[between], cutoff)
+        first = contacts.first()
+        chains = structure.chain_of[contacts.residues[first]]
+        touching = contacts.distances[first] <= cutoff
+        kept[between] = touching | (chains[:, 0] != chains[:, 1])
+    return kept
 
 
 def _with_edges(analysis: Analysis, kept: Mask) -> Field:
