@@ -112,8 +112,8 @@ class Analysis:
         """Return `member`, or say why there is none."""
         if self.member is None:
             raise InputError(
-                f"{self.structure.name} was analysed with hierarchy=0; run smrf again "
-                "without it."
+                f"{self.structure.name} was analysed with hierarchy=0, or its search "
+                "for subgroups did not finish; run smrf to its end with hierarchy=1."
             )
         return self.member
 

@@ -14,7 +14,7 @@ from . import Cmd
 from .calling import command
 from .console import Console
 from .selections import is_selection
-from .state import Record
+from .state import Record, following
 
 if TYPE_CHECKING:
     from ..result import Analysis
@@ -245,10 +245,17 @@ def smrf_demo(*, quiet: Any = 1, _self: Cmd = None) -> "Analysis":
 
         smrf_demo
     """
-    from .loading import loaded
     from .picture import present
 
-    with loaded(_self, EXAMPLE_STRUCTURE) as name:
-        analysis = smrf(name, EXAMPLE_ALIGNMENT, quiet=quiet, _self=_self)
-    present(Record.find(_self, name))
+    name = _self.get_unused_name("3tgi", 0)
+    _self.load(str(EXAMPLE_STRUCTURE), name, zoom=0)
+    # By the time that a run ends, the name may belong to an object of the user's.
+    with following(_self, name) as present_name:
+        try:
+            analysis = smrf(name, EXAMPLE_ALIGNMENT, quiet=quiet, _self=_self)
+        except BaseException:
+            if name := present_name():
+                _self.delete(name)
+            raise
+    present(Record.find(_self, analysis.structure.name))
     return analysis

@@ -4,6 +4,7 @@ from ..export.formats import FORMATS
 from ..scales import SCALES
 from . import Cmd
 from .calling import COMMANDS
+from .state import save_with_sessions
 
 
 def register(cmd: Cmd = None) -> None:
@@ -18,6 +19,7 @@ def register(cmd: Cmd = None) -> None:
         except ImportError:
             return
         cmd = usual
+    save_with_sessions(cmd)
     for name, function in COMMANDS.items():
         cmd.extend(name, function)
         if name not in ("smrf_demo", "smrf_gui", "smrf_batch"):

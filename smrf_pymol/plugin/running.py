@@ -38,7 +38,7 @@ def run_analysis(
             early.append(show_analysis(cmd, as_now(analysis)))
             console.watcher.drawn()
 
-    with following(cmd, structure) as present_name:
+    with following(cmd, structure.name) as present_name:
         console.progress(f"Reading {path.name}", 0)
         chains = [structure.codes[chain] for chain in structure.chains]
         family = AlignmentFile.read(path, options, console.progress, chains)

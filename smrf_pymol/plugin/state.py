@@ -17,16 +17,17 @@ from typing import TYPE_CHECKING, Any, cast
 
 from ..errors import InputError
 from . import Cmd
+from .console import Console
 from .selections import ResidueKey, checked, residues_in, select_residues
 
 if TYPE_CHECKING:
     from ..lineage import Member
     from ..result import Analysis
-    from ..structure.model import Structure
 
 #: Of the records in a session. They hold only built-in types, so that the session also
 #: opens without the plugin.
 FORMAT_VERSION = 1
+_ANCHOR = "_smrf_"
 
 
 class Record:
@@ -102,8 +103,24 @@ class Record:
         """Remember what was found about the object."""
         _memory(self.cmd, "results")[self.anchor] = result
         self.data.pop("result", None)
-        if _pack_results not in (tasks := self.cmd._pymol._session_save_tasks):
-            tasks.append(_pack_results)
+        save_with_sessions(self.cmd)
+
+    def pack(self) -> None:
+        """Put the result into `data`, or warn: PyMOL saves the session regardless."""
+        name, result = self.object(), _memory(self.cmd, "results").get(self.anchor)
+        if name is None:
+            self.data.pop("result", None)
+        elif result and "result" not in self.data:
+            from ..export.stored import to_bytes
+
+            try:
+                # As text, since PyMOL's pickle protocol has no bytes.
+                self.data["result"] = base64.b64encode(to_bytes(result)).decode()
+            except MemoryError:
+                Console(quiet=True).warn(
+                    f"Out of memory, so the session lacks the analysis of {name}; "
+                    "close other programs, and save again."
+                )
 
     def result(self) -> "Analysis | Member":
         """Return what was found about the object, if it still describes it."""
@@ -117,6 +134,11 @@ class Record:
                 f"Residues were renumbered or renamed; run smrf on {name} again."
             )
         if self.anchor not in results:
+            if "result" not in self.data:
+                raise InputError(
+                    f"This session was saved without the analysis of {name}; run "
+                    "smrf or smrf_load on it."
+                )
             packed = base64.b64decode(self.data["result"])
             results[self.anchor] = from_bytes(
                 packed, f"The session's analysis of {name}"
@@ -188,13 +210,13 @@ class Record:
 
 
 @contextmanager
-def following(cmd: Cmd, structure: "Structure") -> Iterator[Callable[[], str | None]]:
-    """Give a function that returns the present name of a structure's object.
+def following(cmd: Cmd, obj: str) -> Iterator[Callable[[], str | None]]:
+    """Give a function that returns the present name of an object.
 
     It returns None once the object is deleted, or its residues are renumbered.
     """
     anchor = _new_anchor()
-    cmd.select(anchor, f"%{structure.name} and name CA", enable=-1)
+    cmd.select(anchor, f"%{obj} and name CA", enable=-1)
     residues = residues_in(cmd, anchor)
 
     def present_name() -> str | None:
@@ -207,27 +229,30 @@ def following(cmd: Cmd, structure: "Structure") -> Iterator[Callable[[], str | N
         cmd.delete(anchor)
 
 
+def save_with_sessions(cmd: Cmd) -> None:
+    """Have PyMOL put the results of the saved objects, and no others, in sessions."""
+    if _pack_results not in (tasks := cmd._pymol._session_save_tasks):
+        tasks.append(_pack_results)
+
+
 def _pack_results(session: dict[str, Any], _self: Cmd) -> None:
     """Add the results to the copy of the records that PyMOL is about to save."""
-    from ..export.stored import to_bytes
-
     names = {entry[0] for entry in session["names"] if entry}
-    results = _memory(_self, "results")
-    records = {}
-    for record in Record.every(_self):
-        if record.object() is None:
-            record.data.pop("result", None)
-        elif "result" not in record.data and record.anchor in names:
-            # As text, since PyMOL's pickle protocol has no bytes.
-            packed = base64.b64encode(to_bytes(results[record.anchor]))
-            record.data["result"] = packed.decode()
-        if record.anchor in names:
-            records[record.anchor] = record.data
+    if not any(name.startswith(_ANCHOR) for name in names):
+        vars(session["session"]).pop("smrf", None)
+        return
+    try:
+        saved = [record for record in Record.every(_self) if record.anchor in names]
+    except InputError:
+        return  # Those of a newer release stay as they are.
+    for record in saved:
+        record.pack()
+    records = {record.anchor: record.data for record in saved}
     session["session"].smrf = {"version": FORMAT_VERSION, "records": deepcopy(records)}
 
 
 def _new_anchor() -> str:
-    return f"_smrf_{os.urandom(6).hex()}"
+    return f"{_ANCHOR}{os.urandom(6).hex()}"
 
 
 def _object_of(cmd: Cmd, anchor: str) -> str | None:

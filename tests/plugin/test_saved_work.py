@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pymol2
 import pytest
+from helpers import relatives, sequence_of, write_fasta
 from pymol import CmdException
 
 import smrf_pymol
@@ -83,6 +84,37 @@ def test_a_session_holds_nothing_of_a_deleted_object(trypsin, analysis):
     assert packed() == [False]
 
 
+def test_a_session_of_other_objects_holds_no_analysis(cmd, saved):
+    cmd.load(str(saved[1] / "a.pse"))
+    cmd.fragment("ala")
+    assert not hasattr(cmd.get_session("ala")["session"], "smrf")
+    assert cmd.get_session()["session"].smrf["records"]
+
+
+def test_a_session_of_a_newer_release_is_saved_as_it_was(cmd, saved, capsys):
+    cmd.load(str(saved[1] / "a.pse"))
+    cmd._pymol.session.smrf["version"] = 99
+    assert cmd.get_session()["session"].smrf == cmd._pymol.session.smrf
+    assert "failed" not in capsys.readouterr().out
+
+
+def test_a_session_that_lacks_its_analysis_says_so_twice(
+    trypsin, analysis, saved, monkeypatch, capsys
+):
+    def fail(_):
+        raise MemoryError
+
+    monkeypatch.setattr(stored, "to_bytes", fail)
+    session = trypsin.get_session()
+    assert "the session lacks the analysis of 3tgi" in capsys.readouterr().err
+    with pymol2.PyMOL() as other:
+        other.cmd.set_session(session)
+        with pytest.raises(CmdException, match="saved without the analysis of 3tgi"):
+            smrf_color("nw", _self=other.cmd)
+        smrf_load(saved[1] / "a.smrf", _self=other.cmd)
+        assert smrf_color("nw", _self=other.cmd)
+
+
 def test_a_file_gives_the_same_tables_even_after_a_move(trypsin, saved):
     analysis, folder = saved
     trypsin.rotate("x", 70, "3tgi")
@@ -103,7 +135,7 @@ def test_another_structure_of_the_protein_is_mapped_by_sequence(trypsin, saved):
     assert after["B", "689"] == before["E", "189"]
     assert ("B", "602") not in after
     assert loaded.member.node == analysis.member.node
-    assert "pairs whose residues are missing" in " ".join(loaded.source.notes)
+    assert "pairs that this structure lacks" in " ".join(loaded.source.notes)
     ends = loaded.match.nodes[loaded.contacts.residues]
     assert (ends == loaded.contacts.edges[loaded.contacts.edge_of]).all()
     assert len(tables(loaded)["pairs.tsv"].splitlines()) == len(loaded.pair_z) + 1
@@ -116,6 +148,26 @@ def test_another_structure_of_the_protein_is_mapped_by_sequence(trypsin, saved):
     ]
     np.testing.assert_allclose(*effects, atol=1e-4)
     assert smrf_lineage(_self=trypsin)
+
+
+def test_a_monomer_gets_no_pairs_from_between_copies(trypsin, tmp_path):
+    trypsin.remove("chain E")
+    trypsin.create("copy", "3tgi")
+    trypsin.alter("copy", "chain = 'J'")
+    trypsin.translate([14, 0, 0], "copy")
+    trypsin.create("dimer", "3tgi or copy")
+    rows = relatives(sequence_of(trypsin, "3tgi"), 60)
+    dimer = smrf(
+        "dimer", write_fasta(tmp_path / "a.fa", rows), hierarchy=0, _self=trypsin
+    )
+    (tmp_path / "a.smrf").write_bytes(stored.to_bytes(dimer))
+    between = dimer.between_chains()
+    assert between.any()
+    monomer = smrf_load("3tgi", tmp_path / "a.smrf", _self=trypsin)
+    np.testing.assert_array_equal(monomer.pair_z, dimer.pair_z[~between])
+    trypsin.alter("dimer", "resv += 100")
+    again = smrf_load("dimer", tmp_path / "a.smrf", _self=trypsin)
+    np.testing.assert_array_equal(again.between_chains(), between)
 
 
 def test_another_protein_is_refused(trypsin, saved):
