@@ -23,8 +23,15 @@ def to_write(parent: Any, title: str, name: str, suffixes: tuple[str, ...]) -> s
     dialog.setDefaultSuffix(suffixes[0][1:])
     dialog.selectFile(name + suffixes[0])
     # PySide2 has only the older name.
-    accepted = dialog.exec() if hasattr(dialog, "exec") else dialog.exec_()
-    path = dialog.selectedFiles()[0] if accepted else ""
+    ask = dialog.exec if hasattr(dialog, "exec") else dialog.exec_
+    while path := dialog.selectedFiles()[0] if ask() else "":
+        if path.lower().endswith(suffixes):
+            break
+        # Qt takes whatever follows a dot for a suffix, as in "figure v1.2".
+        path += suffixes[0]
+        if not Path(path).exists():
+            break
+        dialog.selectFile(path)  # So that it asks before replacing.
     dialog.deleteLater()
     return _noted(parent, path)
 

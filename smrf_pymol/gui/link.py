@@ -3,12 +3,13 @@
 import time
 from typing import TYPE_CHECKING, Any
 
-from pymol.Qt import QtCore
+from pymol.Qt import QtCore, QtWidgets
 
 from ..errors import InputError
 from ..plugin import Cmd
 from ..plugin.selections import read, selection_text
 from ..plugin.state import Record
+from .parts import Qt
 
 if TYPE_CHECKING:
     from ..result import Analysis
@@ -36,6 +37,8 @@ class Link(QtCore.QObject):
 
     objects_changed = QtCore.Signal()
     changed = QtCore.Signal()
+    #: An object has come to rest away from its drawings: its name, and its focus.
+    moved = QtCore.Signal(str, str)
 
     def __init__(self, cmd: Cmd, parent: Any) -> None:
         super().__init__(parent)
@@ -50,6 +53,7 @@ class Link(QtCore.QObject):
         self._names: set[str] | None = None
         self._focus: list[int] = []
         self._atoms: list[Any] = []
+        self._places: dict[str, list[Any]] = {}
         self.timer = QtCore.QTimer(self)
         self.timer.setInterval(_INTERVAL_MS)
         self.timer.timeout.connect(self._poll)
@@ -62,15 +66,15 @@ class Link(QtCore.QObject):
         try:
             before = self.analysis, self.problem, self.shown, self.found
             names = {n for n in self.cmd.get_names("all") if not self._is_drawing(n)}
-            moved = afresh or names != self._names or self._was_replaced()
-            if moved:
+            is_new = afresh or names != self._names or self._was_replaced()
+            if is_new:
                 self._names = names
                 self._find_analysis(choice)
             self._read_record()
             self._read_pick()
         finally:
             lock.release()
-        if moved:
+        if is_new:
             self.objects_changed.emit()
         if before != (self.analysis, self.problem, self.shown, self.found):
             self.changed.emit()
@@ -90,8 +94,33 @@ class Link(QtCore.QObject):
         """Look, but so seldom that even a huge scene does not slow PyMOL down."""
         start = time.perf_counter()
         self.look()
+        self._notice_moves()
         spent = time.perf_counter() - start
         self.timer.setInterval(min(max(_INTERVAL_MS, int(10_000 * spent)), 1000))
+
+    def _notice_moves(self) -> None:
+        """Announce, once, each object that moved and has since been still."""
+        lock, dragging = self.cmd.lock_api, QtWidgets.QApplication.mouseButtons()
+        if not self.analysis or dragging != Qt.MouseButton.NoButton:
+            return
+        from ..plugin.scene import is_left_behind
+
+        if not lock.acquire(blocking=False):
+            return
+        try:
+            earlier, self._places = self._places, {}
+            for name, record in self._records.items():
+                # One state is enough, and a trajectory has thousands.
+                place = self.cmd.get_extent(f"?{record.anchor}", 1)
+                before, last = earlier.get(record.anchor, [None, None])
+                self._places[record.anchor] = [last, place]
+                if before != last == place and any(
+                    is_left_behind(record, layer) for layer in ("edges", "labels")
+                ):
+                    focus = set(record.data["drawn"].get("focused", ()))
+                    self.moved.emit(name, "".join(focus & {*self.cmd.get_names("all")}))
+        finally:
+            lock.release()
 
     def _is_drawing(self, name: str) -> bool:
         return any(

@@ -97,6 +97,8 @@ class RunPage(QtWidgets.QWidget):
             job = self._runner.start(Call(smrf_load, self._target(), path), "Reading")
             job.succeeded.connect(lambda _: self.ready.emit())
         elif path:
+            self._runner.said.emit("")
+            self._matched = ""  # The file may have been mended since.
             self.alignment.setText(path)
             self._match()
 

@@ -20,7 +20,7 @@ from .parts import button, column, fill, label, menu, panel, row
 from .runner import Runner
 from .script import Call
 
-_IMAGES = (".png", ".tif", ".pdf", ".svg")
+_IMAGES = (".png", ".tif", ".tiff", ".pdf", ".svg")
 #: These have buttons of their own.
 _MAIN_FORMATS = ("tables", "smrf")
 
@@ -112,7 +112,7 @@ class SavePage(Page):
             )
 
     def _session(self) -> None:
-        if path := files.to_write(self, "Session", self.link.name, (".pse",)):
+        if path := files.to_write(self, "Session", self.link.name, (".pse", ".pze")):
             from pymol.exporting import save
 
             job = self.runner.start(Call(save, path), "Saving the session")

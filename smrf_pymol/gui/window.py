@@ -30,6 +30,7 @@ class Window(QtWidgets.QWidget):
         self.link = Link(cmd, self)
         self.runner = Runner(self.link)
         self.status = Status(self.runner)
+        self._problem = ""
         self.pages: dict[str, Any] = {"Run": RunPage(self.runner)}
         self.tabs = QtWidgets.QTabWidget()
         self.tabs.addTab(self.pages["Run"], "Run")
@@ -58,6 +59,7 @@ class Window(QtWidgets.QWidget):
 
         self.link.objects_changed.connect(self._list_analysed)
         self.link.changed.connect(self._follow)
+        self.link.moved.connect(self._bring_drawings)
         self.pages["Run"].ready.connect(self._explore)
         QtWidgets.QApplication.instance().aboutToQuit.connect(self.runner.cancel)
         self._place(parent)
@@ -110,6 +112,9 @@ class Window(QtWidgets.QWidget):
     def _set_zoom(self, wanted: bool) -> None:
         self.runner.zoom = None if wanted else 0
 
+    def _bring_drawings(self, name: str, focus: str) -> None:
+        self.runner.call(Call(smrf_focus, name, *filter(None, [focus]), zoom=0))
+
     def _list_analysed(self) -> None:
         fill(self.analysed, ((name, name) for name in self.link.analysed))
         choose(self.analysed, self.link.name)
@@ -131,3 +136,6 @@ class Window(QtWidgets.QWidget):
             self.tabs.setTabEnabled(number, known)
         if self.link.problem:
             self.runner.failed.emit(self.link.problem)
+        elif self._problem == self.status.message.text():
+            self.runner.said.emit("")
+        self._problem = self.link.problem

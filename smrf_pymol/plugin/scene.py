@@ -84,7 +84,10 @@ def show_focus(
     """Single out residues, and zoom to them; with none, to the whole protein."""
     with _in_one_frame(record.cmd):
         set_focus(record, structure, residues, zoom)
-        _annotate(record, structure, lazily=False)
+        if is_left_behind(record, "edges"):
+            show_edges(record, record.analysis(), None)
+        else:
+            _annotate(record, structure, lazily=False)
 
 
 def show_score(record: Record, analysis: Analysis, colouring: Colouring) -> None:
@@ -152,6 +155,14 @@ def remove(cmd: Cmd, *names: str) -> None:
             if record.object() in (*names, None):
                 look.restore(record)
                 record.forget()
+
+
+def is_left_behind(record: Record, layer: str) -> bool:
+    """Return whether the object has moved away from its edges or labels."""
+    cmd, names = record.cmd, record.data["drawn"].get(layer, ())
+    if set(names).isdisjoint(cmd.get_names()) or record.object() is None:
+        return False
+    return bool(record.data["drawn_for"][layer][0] != cmd.get_extent(record.anchor))
 
 
 def _note_drawn(record: Record, layer: str, *inputs: object) -> None:

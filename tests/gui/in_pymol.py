@@ -3,8 +3,8 @@
 import subprocess
 import sys
 import threading
-import time
 from dataclasses import fields
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -31,7 +31,7 @@ from helpers import (
     trypsin_rows,
     write_fasta,
 )
-from pymol import cmd
+from pymol import CmdException, cmd
 from pymol.Qt import QtCore, QtGui, QtWidgets
 
 import smrf_pymol
@@ -57,6 +57,7 @@ def window(monkeypatch):
     window.zoom.setChecked(True)
     window.pages["Run"].options.reset()
     window.pages["Run"].alignment.clear()
+    window.link.look(afresh=True)
     window.runner.said.emit("")
     pause(0.1)
     yield window
@@ -96,7 +97,7 @@ def ready(window, family):
 
 
 @pytest.fixture
-def held(monkeypatch):
+def held(monkeypatch, window):
     """Holds a run once its field is fitted, with no progress, as compiling does."""
     release, analyze = threading.Event(), running.analyze
 
@@ -105,7 +106,7 @@ def held(monkeypatch):
             if release.after_drawing:
                 fitted(analysis)
             release.reached = True
-            release.wait(60)
+            release.wait()
             if not release.after_drawing:
                 fitted(analysis)
 
@@ -142,9 +143,16 @@ def click_in_3d(selection):
     """Click the middle of PyMOL's view, with an atom in front there."""
     cmd.zoom(selection, 1)
     cmd.clip("slab", 3)
-    pause(0.6)
     view, (width, height) = main_window().pymolwidget, cmd.get_viewport()
-    click(view, (width / 2, height / 2))
+    # PyMOL goes by the clock to tell a click from a drag, so a busy one may miss it.
+    for seconds in 0.6, 2, 5, 15:
+        pause(seconds)
+        if not cmd.count_atoms("?sele"):
+            click(view, (width / 2, height / 2))
+            pause(0.6)
+        if cmd.count_atoms("?sele"):
+            return
+    pytest.fail("PyMOL selected nothing")
 
 
 def test_the_example_needs_no_files_and_fits_a_laptop(example):
@@ -200,7 +208,7 @@ def test_colouring_is_linked_both_ways(example):
     colours = {colour & 0xFFFFFF for colour in atom_values(cmd, "3tgi", "color")}
     assert PALETTES["viridis"][0] in colours
     cmd.do("smrf_color 3tgi, binding, palette=forest")
-    wait_for(lambda: page.score.currentData() == "binding", 5)
+    wait_for(lambda: page.score.currentData() == "binding")
     assert (page.ramp.currentData(), page.top.value()) == ("forest", 10)
 
 
@@ -272,14 +280,14 @@ def test_mutations_are_predicted_from_the_map_and_from_text(example):
 def test_clicking_an_atom_or_an_edge_finds_its_row(example):
     page = example.open_page("Residues")
     click_in_3d("3tgi and chain E and resi 215 and name CZ3")
-    wait_for(lambda: page.why.text().startswith("Why W215"), 10)
+    wait_for(lambda: page.why.text().startswith("Why W215"))
     assert current(page.table) == "W215"
     cmd.select("sele", "sele or (chain I and resi 15)")
-    wait_for(lambda: page.why.text().startswith("K15 is not scored"), 5)
+    wait_for(lambda: page.why.text().startswith("K15 is not scored"))
 
     page = example.open_page("Pairs")
     cmd.select("sele", "smrf_3tgi.edges and segi C42-C58")
-    wait_for(lambda: page.title.text().startswith("C42"), 5)
+    wait_for(lambda: page.title.text().startswith("C42"))
     assert current(page.table) == "C42 \N{EN DASH} C58"
 
 
@@ -287,7 +295,7 @@ def test_the_lists_follow_the_scene(example):
     page = example.pages["Run"]
     cmd.create("inhibitor", "3tgi and chain I")
     cmd.set_name("3tgi", "enzyme")
-    wait_for(lambda: example.analysed.currentText() == "enzyme", 5)
+    wait_for(lambda: example.analysed.currentText() == "enzyme")
     assert [page.objects.itemText(n) for n in range(2)] == ["enzyme", "inhibitor"]
     assert page.chains.count() == 3
     click_row(example.open_page("Residues").table, "S195")
@@ -296,9 +304,23 @@ def test_the_lists_follow_the_scene(example):
     click_row(example.pages["Residues"].table, "H57")
     assert "renumbered" in example.status.message.text()
     cmd.delete("enzyme")
-    wait_for(lambda: not example.analysed.count(), 5)
+    wait_for(lambda: not example.analysed.count())
     assert example.tabs.currentIndex() == 0
     assert not example.tabs.isTabEnabled(1)
+    assert example.status.message.text() == ""
+
+
+def test_drawings_follow_an_object_that_moves(example, capsys):
+    click_row(example.open_page("Residues").table, "S195")
+    drawings = [f"smrf_3tgi.{name}" for name in ("edges", "labels", "highlight")]
+    before, view = [cmd.get_coords(name) for name in drawings], cmd.get_view()
+    cmd.translate([9, 0, 0], "3tgi", camera=0)
+    wait_for(lambda: not np.allclose(cmd.get_coords(drawings[0]), before[0]))
+    for name, points in zip(drawings, before, strict=True):
+        assert np.allclose(cmd.get_coords(name) - points, [9, 0, 0], atol=1e-3)
+    assert cmd.get_view() == view
+    pause(0.5)
+    assert capsys.readouterr().out.count("smrf_3tgi.focus, zoom=0\n") == 1
 
 
 def test_a_dropped_file_is_matched_and_errors_stay_plain(window, ready, tmp_path):
@@ -318,6 +340,11 @@ def test_a_dropped_file_is_matched_and_errors_stay_plain(window, ready, tmp_path
     assert snapshot(cmd) == before
     labels = window.findChildren(QtWidgets.QLabel)
     assert {label.textFormat() for label in labels} == {qt.TextFormat.PlainText}
+
+    write_fasta(path, trypsin_rows())
+    ready.take(str(path))
+    wait_for(lambda: "identical" in ready.match.text())
+    assert window.status.message.text() == ""
 
 
 def test_every_option_has_an_editor_and_reaches_the_run(window, ready):
@@ -357,11 +384,10 @@ def test_cancel_acts_at_once_and_nothing_is_drawn_later(window, ready, held):
     before = snapshot(cmd)
     click(ready.run)
     wait_for(lambda: held.reached)
-    start = time.monotonic()
     click(window.status.cancel)
     assert window.status.message.text() == "Cancelled."
     assert ready.run.isEnabled()
-    assert time.monotonic() - start < 30, "it did not wait for the worker"
+    assert not all_stopped(), "it did not wait for the worker"
     held.set()
     wait_for(all_stopped)
     assert snapshot(cmd) == before
@@ -376,6 +402,8 @@ def test_cancelling_a_long_search_keeps_the_field(window, ready):
     pause(0.1)
     assert window.link.analysis.member is None
     assert drawn_pairs()
+    with pytest.raises(CmdException, match="did not finish"):
+        smrf_pymol.smrf_tree()
 
 
 @pytest.mark.parametrize("after_drawing", [False, True])
@@ -416,7 +444,7 @@ def test_every_page_copes_with_odd_proteins(window, tmp_path, kind):
     sequence = sequence_of(cmd, "odd and not chain J")
     path = write_fasta(tmp_path / "odd.fa", relatives(sequence, 60))
     smrf_pymol.smrf("odd", path, runs=1, query=1)
-    wait_for(lambda: window.link.analysis, 5)
+    wait_for(lambda: window.link.analysis)
     for title in window.pages:
         page = window.open_page(title)
         for table in page.findChildren(Table):
@@ -431,15 +459,28 @@ def test_every_page_copes_with_odd_proteins(window, tmp_path, kind):
     assert "worse than" in window.pages["Mutations"].answer.text() or kind == "peptide"
 
 
-def test_the_file_dialog_adds_the_suffix(window, tmp_path):
+@pytest.mark.parametrize(
+    ("typed", "chosen"),
+    [
+        (["mine"], "mine.png"),
+        (["mine.PDF"], "mine.PDF"),
+        (["mine v1.2"], "mine v1.2.png"),
+        (["taken v1.2", "other"], "other.png"),
+    ],
+)
+def test_the_file_dialog_adds_the_suffix(window, tmp_path, typed, chosen):
     def answer():
-        dialog = QtWidgets.QApplication.activeModalWidget()
-        dialog.findChild(QtWidgets.QLineEdit).setText(str(tmp_path / "mine"))
-        dialog.accept()
+        if dialog := QtWidgets.QApplication.activeModalWidget():
+            dialog.findChild(QtWidgets.QLineEdit).setText(str(tmp_path / next(names)))
+            dialog.accept()
 
-    QtCore.QTimer.singleShot(300, answer)
+    (tmp_path / "taken v1.2.png").touch()
+    names, timer = iter(typed), QtCore.QTimer()
+    timer.timeout.connect(answer)
+    timer.start(200)
     path = files.to_write(window, "Figure", "3tgi", (".png", ".pdf"))
-    assert path == str(tmp_path / "mine.png")
+    timer.stop()
+    assert Path(path) == tmp_path / chosen
 
 
 def test_each_button_writes_its_file(example, tmp_path, monkeypatch, family):
@@ -466,7 +507,7 @@ def test_each_button_writes_its_file(example, tmp_path, monkeypatch, family):
 
     scores = example.link.analysis.scores("site")
     smrf_pymol.smrf_clear()
-    wait_for(lambda: not example.link.analysis, 5)
+    wait_for(lambda: not example.link.analysis)
     example.pages["Run"].take(str(tmp_path / "a, 3tgi.smrf"))
     finish(example)
     np.testing.assert_array_equal(example.link.analysis.scores("site"), scores)

@@ -109,11 +109,14 @@ def test_edges_by_threshold_and_by_selection(trypsin, analysis):
 @pytest.mark.parametrize(
     "move", ["translate [9,0,0], 3tgi", "translate [9,0,0], object=3tgi"]
 )
-def test_edges_are_redrawn_after_a_move(trypsin, analysis, move):
+@pytest.mark.parametrize(
+    "redraw", ["smrf_edges", "smrf_focus resi 57", "smrf_color nw"]
+)
+def test_edges_are_redrawn_after_a_move(trypsin, analysis, move, redraw):
     smrf_edges("3tgi", top=7, _self=trypsin)
     before = edge_ends(trypsin)
     trypsin.do(move)
-    smrf_edges(_self=trypsin)
+    trypsin.do(redraw)
     np.testing.assert_allclose(
         edge_ends(trypsin), before + np.array([9, 0, 0]), atol=1e-3
     )
@@ -224,6 +227,22 @@ def test_a_session_holds_only_plain_data_and_can_be_cleared(
         assert snapshot(other.cmd)["atoms"] == snapshot(decorated)["atoms"]
         smrf_clear(_self=other.cmd)
         assert snapshot(other.cmd)["atoms"] == before["atoms"]
+
+
+@pytest.mark.parametrize("replaced", [False, True])
+def test_a_stopped_demo_removes_only_its_own_object(cmd, monkeypatch, replaced):
+    def stopped(*_):
+        cmd.set_name("3tgi", "renamed")
+        if replaced:
+            cmd.reinitialize()
+        cmd.fragment("ala", "3tgi")
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("smrf_pymol.plugin.running.analyze", stopped)
+    with pytest.raises(KeyboardInterrupt):
+        smrf_demo(_self=cmd)
+    assert cmd.get_names("all") == ["3tgi"]
+    assert cmd.count_atoms("3tgi") == 10
 
 
 def test_the_demo_finds_the_catalytic_serine_and_spares_a_loaded_3tgi(trypsin):
