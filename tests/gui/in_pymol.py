@@ -4,7 +4,6 @@ import subprocess
 import sys
 import threading
 from dataclasses import fields
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -461,26 +460,25 @@ def test_every_page_copes_with_odd_proteins(window, tmp_path, kind):
 
 @pytest.mark.parametrize(
     ("typed", "chosen"),
-    [
-        (["mine"], "mine.png"),
-        (["mine.PDF"], "mine.PDF"),
-        (["mine v1.2"], "mine v1.2.png"),
-        (["taken v1.2", "other"], "other.png"),
-    ],
+    [("a", "a.png"), ("a.PDF", "a.PDF"), ("v1.2", "v1.2.png"), ("taken1.2", None)],
 )
 def test_the_file_dialog_adds_the_suffix(window, tmp_path, typed, chosen):
     def answer():
-        if dialog := QtWidgets.QApplication.activeModalWidget():
-            dialog.findChild(QtWidgets.QLineEdit).setText(str(tmp_path / next(names)))
+        """Type the name, and give up if asked again."""
+        dialog = QtWidgets.QApplication.activeModalWidget()
+        if dialog and names:
+            dialog.findChild(QtWidgets.QLineEdit).setText(str(tmp_path / names.pop()))
             dialog.accept()
+        elif dialog:
+            dialog.reject()
 
-    (tmp_path / "taken v1.2.png").touch()
-    names, timer = iter(typed), QtCore.QTimer()
+    (tmp_path / "taken1.2.png").touch()
+    names, timer = [typed], QtCore.QTimer()
     timer.timeout.connect(answer)
     timer.start(200)
     path = files.to_write(window, "Figure", "3tgi", (".png", ".pdf"))
     timer.stop()
-    assert Path(path) == tmp_path / chosen
+    assert path == ((tmp_path / chosen).as_posix() if chosen else "")
 
 
 def test_each_button_writes_its_file(example, tmp_path, monkeypatch, family):
