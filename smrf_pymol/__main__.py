@@ -1,7 +1,5 @@
 """``python -m smrf_pymol`` runs the ``smrf`` command."""
 
-import sys
+from .cli import start
 
-from .cli import main
-
-sys.exit(main())
+start()

@@ -5,7 +5,9 @@ libraries only when one of them runs.
 """
 
 import argparse
+import gc
 import importlib
+import os
 import pkgutil
 import sys
 from collections.abc import Sequence
@@ -19,6 +21,16 @@ from ..version import __version__
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"smrf: {message}; see '{self.prog} --help'.\n")
+
+
+def start() -> NoReturn:
+    """Be the whole process, and spare it the work that a short life does not need."""
+    # Our own threads do the heavy work. The library's would only spin beside them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(50_000)
+    status = main()
+    gc.freeze()
+    sys.exit(status)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
