@@ -7,9 +7,10 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from .alignment.columns import Table, conservation_scores, coverage
+from .alignment.columns import conservation_scores, coverage
 from .alignment.file import AlignmentFile
 from .alignment.sample import Sample, take_sample
+from .arrays import Table
 from .compute import Workers, announcing_compilation
 from .errors import InputError
 from .lineage import Member

@@ -4,12 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .alignment.columns import Table
 from .alignment.sampling import Paths, Sequences
+from .arrays import Indices, Table
 from .compute import Workers
 from .hierarchy.model import deepest_sure
 from .hierarchy.realignment import HierarchicalHmm
-from .hierarchy.tree import Indices
 
 #: The nats by which a member's best path must exceed the logarithm of its length. An
 #: unrelated sequence does so with a probability below ``exp(-_LEAST_SCORE)``.

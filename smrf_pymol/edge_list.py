@@ -5,14 +5,14 @@ from pathlib import Path
 
 import numpy as np
 
+from .arrays import Indices
 from .errors import InputError
 from .hierarchy.tables import read_user_text
-from .mrf.graph import Integers
 
 _FIELD = re.compile(r"""[^\s,;"']+""")
 
 
-def read_edge_list(path: Path, columns: int) -> Integers:
+def read_edge_list(path: Path, columns: int) -> Indices:
     """Return the distinct edges of a file, from 0, in order and the lower end first.
 
     Each line has two columns' numbers, from 1. Titles may precede the first.

@@ -7,13 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from .alignment.alphabet import AMINO_ACIDS, GAP, Codes, decode
-from .alignment.columns import Table
 from .alignment.sampling import Sequences
+from .arrays import Indices, Table
 from .compute import Workers
 from .hierarchy.realignment.editing import FLANK
 from .hierarchy.sisters import kept_columns
 from .hierarchy.spatial import Cluster, clustering, residue_distances
-from .hierarchy.tree import Indices
 from .structure.matching import Match, Protein
 from .structure.model import BACKBONE, Structure
 from .structure.pairwise import COPY_IDENTITY

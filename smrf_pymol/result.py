@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from .alignment.columns import Table
+from .arrays import Table
 from .errors import InputError
 from .hierarchy.covariation import Covariation
 from .lineage import Member

@@ -9,6 +9,7 @@ import numpy as np
 from .alignment.alphabet import GAP, Codes
 from .alignment.model import Alignment
 from .alignment.sampling import Paths
+from .arrays import Indices
 from .compute import Workers
 from .errors import InputError
 from .hierarchy import Hierarchy, Settings, find_hierarchy, hierarchy_of_groups
@@ -23,7 +24,7 @@ from .hierarchy.realignment import (
     align_hierarchy,
 )
 from .hierarchy.realignment.editing import input_paths
-from .hierarchy.tree import REJECTED, Indices
+from .hierarchy.tree import REJECTED
 from .options import Options
 from .progress import Progress
 

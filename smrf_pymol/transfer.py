@@ -4,14 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from .alignment.columns import Table
+from .arrays import Indices, Mask, Table
 from .errors import InputError
 from .hierarchy.covariation import Covariation
 from .lineage import Member
 from .mrf.field import Field
-from .mrf.graph import Graph, Integers
+from .mrf.graph import Graph
 from .result import Analysis
-from .sites.body import Mask
 from .sites.prediction import Prediction
 from .structure.contacts import given_contacts
 from .structure.model import Structure, gaps_before
@@ -86,7 +85,7 @@ def _holds(structure: Structure, saved: Structure) -> bool:
     return bool(np.abs(radii[0] - radii[1]).max() < _SAME_PLACE)
 
 
-def _partners(analysis: Analysis, structure: Structure) -> Integers:
+def _partners(analysis: Analysis, structure: Structure) -> Indices:
     """Return, for each residue, the analysed residue that it repeats, or -1."""
     saved = analysis.structure
     analysed = {
@@ -120,7 +119,7 @@ def _partners(analysis: Analysis, structure: Structure) -> Integers:
 
 
 def _kept_edges(
-    analysis: Analysis, structure: Structure, nodes: Integers, resolved: Mask
+    analysis: Analysis, structure: Structure, nodes: Indices, resolved: Mask
 ) -> Mask:
     """Say which pairs have both residues here. One between copies needs its partner."""
     edges, cutoff = analysis.contacts.edges, analysis.options.cutoff

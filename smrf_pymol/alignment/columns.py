@@ -4,10 +4,9 @@ import numpy as np
 from Bio.Align import substitution_matrices
 from numpy.typing import NDArray
 
+from ..arrays import Table
 from ..compute import Workers, kernel
 from .alphabet import AMINO_ACIDS, GAP, STATES, Codes
-
-Table = NDArray[np.float64]
 
 #: In half bits, in the order of `AMINO_ACIDS`.
 BLOSUM62: Table = np.array(substitution_matrices.load("BLOSUM62").select(AMINO_ACIDS))

@@ -8,8 +8,8 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import gammaln
 
+from ..arrays import Table
 from .alphabet import AMINO_ACIDS, GAP
-from .columns import Table
 
 BUNDLED = Path(__file__).parents[1] / "data" / "mixture.tsv"
 #: Counts from 0 to 10 million, 3% apart.

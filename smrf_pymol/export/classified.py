@@ -9,10 +9,10 @@ from pathlib import Path
 
 import numpy as np
 
-from ..alignment.columns import Table
 from ..alignment.formats.streaming import Piece
 from ..alignment.sampling import Paths, Sequences
 from ..alignment.writing import a3m_records
+from ..arrays import Table
 from ..classification import Placements, classify
 from ..compute import Workers, announcing_compilation
 from ..errors import InputError

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..alignment.alphabet import AMINO_ACIDS, GAP
-from ..alignment.columns import Table
+from ..arrays import Table
 from ..result import Analysis
 from .tsv import Row
 

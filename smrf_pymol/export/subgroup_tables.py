@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 
 from ..alignment.file import AlignmentFile
+from ..arrays import Indices
 from ..hierarchy import Pattern
 from ..hierarchy.newick import newick
 from ..hierarchy.sisters import kept_columns
-from ..hierarchy.tree import Indices
 from ..lineage import Member
 from ..options import HIERARCHY_OPTIONS, Options
 from ..subgroups import Subgroups

@@ -6,8 +6,8 @@ This finds subgroups that a few columns define, which distances over all columns
 import numpy as np
 
 from ..alignment.alphabet import GAP, UNKNOWN, Codes
-from ..alignment.columns import Table
 from ..alignment.weights import Weights
+from ..arrays import Indices, Mask, Table
 from ..compute import inner, kernel
 from .evidence import BROAD, PRIORS, consensus, marginal
 from .ownership import combine
@@ -15,7 +15,6 @@ from .partition import node_cost
 from .pruning import LEAST_GAIN
 from .residue_sets import COLUMN_COST
 from .rows import Rows
-from .tree import Indices, Mask
 
 _STARTS = 4
 _STEPS = 7

@@ -3,10 +3,9 @@
 import numpy as np
 from scipy.cluster.hierarchy import linkage
 
-from ..alignment.columns import Table
+from ..arrays import Indices, Table
 from .distances import distances, nearest, pack
 from .rows import Rows
-from .tree import Indices
 
 _LEAST_BRANCH = 3
 _MOST_SAMPLED = 1200

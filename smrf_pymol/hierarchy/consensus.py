@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..alignment.columns import Table
+from ..arrays import Indices, Mask, Table
 from .pace import Pace
-from .tree import Indices, Mask, held, rearranged, subtree_ends, subtree_sums
+from .tree import held, rearranged, subtree_ends, subtree_sums
 
 #: Two nodes match if the Jaccard index of their subtrees' rows is above this.
 MATCH = 0.5

@@ -11,12 +11,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..alignment.alphabet import GAP
-from ..alignment.columns import Table
+from ..arrays import Indices, Mask, Table
 from ..compute import inner, kernel
 from .evidence import consensus, inside
 from .residue_sets import CHOICE_COUNTS, CHOICES, COLUMN_COST, SET_COSTS
 from .rows import Rows
-from .tree import Indices, Mask
 
 #: The least lead of the foreground's share of matches over the background's.
 _LEAST_LEAD = 0.1

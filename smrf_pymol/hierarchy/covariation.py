@@ -12,12 +12,11 @@ import numpy as np
 from scipy.special import xlogy
 
 from ..alignment.alphabet import GAP, UNKNOWN, Codes
-from ..alignment.columns import Table
+from ..arrays import Indices, Mask, Table
 from ..compute import Workers, kernel
 from ..progress import Progress, silent
 from .model import Hierarchy
 from .pace import Pace
-from .tree import Indices, Mask
 
 _DRAWS = 4
 _MOST_ROWS = 5000

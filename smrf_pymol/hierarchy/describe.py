@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ..alignment.alphabet import GAP, UNKNOWN
-from ..alignment.columns import Table, frequencies
+from ..alignment.columns import frequencies
 from ..alignment.mixture import bundled_mixture
+from ..arrays import Indices, Mask, Table
 from .consensus import CLOSE_MATCH, MATCH, Grouping, best_matches
 from .contrast import Contrasts, contrasts
 from .model import Hierarchy, Pattern
@@ -15,7 +16,7 @@ from .partition import Partition
 from .placement import Profiles
 from .residue_sets import HOLDS
 from .rows import Rows
-from .tree import REJECTED, Indices, Mask, subtree_sizes
+from .tree import REJECTED, subtree_sizes
 
 
 class Support(NamedTuple):

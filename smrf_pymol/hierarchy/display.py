@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ..alignment.alphabet import Codes
-from ..alignment.columns import Table, frequencies
+from ..alignment.columns import frequencies
+from ..arrays import Indices, Table
 from .model import Hierarchy, Pattern
-from .tree import Indices
 
 _MOST_SCORED = 2000
 

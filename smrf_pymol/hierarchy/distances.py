@@ -8,10 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..alignment.alphabet import UNKNOWN, Codes, encode
-from ..alignment.columns import Table
+from ..arrays import Indices, Table
 from ..compute import inner, kernel
 from .pace import Pace
-from .tree import Indices
 
 Packed = NDArray[np.uint64]
 

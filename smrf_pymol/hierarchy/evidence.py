@@ -8,7 +8,8 @@ import numpy as np
 from scipy.special import digamma, gammaln, polygamma, xlogy
 
 from ..alignment.alphabet import GAP
-from ..alignment.columns import BACKGROUND, Table
+from ..alignment.columns import BACKGROUND
+from ..arrays import Table
 from ..compute import inner
 from ..lanes import (
     WIDTH,

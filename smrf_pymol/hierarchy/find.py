@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..alignment.alphabet import Codes
+from ..arrays import Indices, Mask
 from ..compute import Workers
 from ..progress import Progress, silent
 from .consensus import LEAST_SUPPORT, Grouping, consensus_tree
@@ -17,7 +18,7 @@ from .pruning import pruned
 from .rows import Rows
 from .search import related, search
 from .settings import Settings
-from .tree import Indices, Mask, rearranged, subtree_sizes
+from .tree import rearranged, subtree_sizes
 
 #: A run searches a sample in which the smallest subgroup has about this many rows.
 _SAMPLED_A_SUBGROUP = 40

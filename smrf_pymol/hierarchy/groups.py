@@ -9,10 +9,11 @@ from typing import NamedTuple
 import numpy as np
 from Bio.Phylo import NewickIO
 
+from ..arrays import Indices
 from ..errors import InputError
 from .settings import Settings
 from .tables import RowFinder, examples, read_user_text, read_values
-from .tree import Indices, rearranged, subtree_sizes
+from .tree import rearranged, subtree_sizes
 
 _TITLES = (
     "group",

@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 from scipy.special import softmax
 
 from ..alignment.alphabet import Codes
-from ..alignment.columns import Table
 from ..alignment.weights import Weights
+from ..arrays import Indices, Table
 from .placement import Profiles
 from .residue_sets import SETS
-from .tree import REJECTED, Indices, depths, lineage, subtree_ends, subtree_sums
+from .tree import REJECTED, depths, lineage, subtree_ends, subtree_sums
 
 #: The probability with which a new row must lie in a subtree to be placed there.
 _CERTAIN = 0.9

@@ -3,13 +3,13 @@
 import numpy as np
 
 from ..alignment.alphabet import GAP
-from ..alignment.columns import Table
+from ..arrays import Indices, Mask, Table
 from ..compute import kernel
 from .evidence import evidence
 from .ownership import OWNING_COST, owner_above
 from .partition import Partition, node_cost
 from .pruning import LEAST_GAIN
-from .tree import Indices, Mask, depths, lineage, subtree_sums
+from .tree import depths, lineage, subtree_sums
 
 #: A move must gain this many nats, and so many more for each weighted row it moves.
 _LEAST_MOVE_GAIN = 5.0

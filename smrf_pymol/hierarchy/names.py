@@ -7,8 +7,8 @@ from functools import cache
 
 import numpy as np
 
+from ..arrays import Indices
 from .model import Hierarchy
-from .tree import Indices
 
 #: The most headers that are read for one side of a node.
 _MOST_READ = 200

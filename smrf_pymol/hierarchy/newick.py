@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from .tree import Indices
+from ..arrays import Indices
 
 
 def newick(parents: Indices, labels: Sequence[str] | None = None) -> str:

@@ -9,11 +9,10 @@ the total evidence comparable between trees. Tables are columns by nodes by resi
 import numpy as np
 
 from ..alignment.alphabet import GAP
-from ..alignment.columns import Table
+from ..arrays import Indices, Mask, Table
 from ..compute import inner, kernel
 from .evidence import consensus, evidence
 from .residue_sets import COLUMN_COST
-from .tree import Indices, Mask
 
 #: What it costs a node to own a column: saying so, and naming the consensus.
 OWNING_COST = COLUMN_COST + 3.0

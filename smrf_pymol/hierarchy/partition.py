@@ -8,11 +8,11 @@ from scipy.sparse import csr_array
 from scipy.special import gammaln
 
 from ..alignment.alphabet import GAP
-from ..alignment.columns import Table
+from ..arrays import Indices, Mask, Table
 from .ownership import OWNING_COST, SPARE, deletion_losses, fit_columns
 from .residue_sets import PATTERN_SHARE
 from .rows import Rows
-from .tree import Indices, Mask, held, rearranged, subtree_ends, subtree_sums
+from .tree import held, rearranged, subtree_ends, subtree_sums
 
 if TYPE_CHECKING:
     from functools import cached_property

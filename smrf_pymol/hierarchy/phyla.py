@@ -8,10 +8,10 @@ import numpy as np
 
 from ..alignment.alphabet import GAP, Codes
 from ..alignment.taxonomy import read_taxonomy
+from ..arrays import Indices, Mask
 from .model import Hierarchy
 from .residue_sets import HOLDS
 from .tables import read_values
-from .tree import Indices, Mask
 
 
 class PhylumCheck(NamedTuple):

@@ -3,18 +3,15 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from ..alignment.alphabet import GAP, UNKNOWN, Codes
-from ..alignment.columns import Table
+from ..arrays import Floats, Indices, Mask, Table
 from ..compute import inner, kernel
 from .evidence import PRIORS, best_prior, consensus
 from .pace import Pace
 from .partition import Partition
-from .tree import REJECTED, Indices, Mask
-
-Scores = NDArray[np.float32]
+from .tree import REJECTED
 
 _REJECT_PRIOR = 0.7
 #: Tables are padded to a multiple of this many nodes, to fill whole vectors.
@@ -33,8 +30,8 @@ class Profiles:
         One for each node.
     """
 
-    odds: Scores
-    priors: Scores
+    odds: Floats
+    priors: Floats
 
     @classmethod
     def of(cls, partition: Partition) -> "Profiles":
@@ -107,7 +104,7 @@ def _fill_odds(
     owned: Mask,
     pools: Table,
     composition: Table,
-    odds: Scores,
+    odds: Floats,
 ) -> None:
     for column in range(start, stop):
         pool, table = pools[column], odds[column]
@@ -126,7 +123,7 @@ def _fill_odds(
 
 
 @inner
-def _score(row: Codes, odds: Scores, priors: Scores, scores: Scores) -> None:
+def _score(row: Codes, odds: Floats, priors: Floats, scores: Floats) -> None:
     for node in range(len(scores)):
         scores[node] = priors[node] if node < len(priors) else 0
     # Four columns at a time, so that the sums are loaded and stored less often.
@@ -148,8 +145,8 @@ def _draw(
     start: int,
     stop: int,
     codes: Codes,
-    odds: Scores,
-    priors: Scores,
+    odds: Floats,
+    priors: Floats,
     temperature: float,
     chances: Table,
     nodes: Indices,

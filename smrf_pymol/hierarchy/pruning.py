@@ -3,13 +3,13 @@
 import numpy as np
 
 from ..alignment.alphabet import GAP
-from ..alignment.columns import Table
+from ..arrays import Indices, Table
 from ..compute import inner, kernel
 from .contrast import contrasts
 from .evidence import evidence
 from .ownership import OWNING_COST
 from .partition import Partition, node_cost
-from .tree import Indices, depths, lineage, subtree_sizes, subtree_sums
+from .tree import depths, lineage, subtree_sizes, subtree_sums
 
 #: The least evidence for a node, in nats.
 LEAST_GAIN = 20.0

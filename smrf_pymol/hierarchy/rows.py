@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..alignment.alphabet import GAP, UNKNOWN, Codes
-from ..alignment.columns import BACKGROUND, Table
+from ..alignment.columns import BACKGROUND
 from ..alignment.weights import Weights, sampled_weights
+from ..arrays import Indices, Table
 from ..compute import kernel
 from .pace import Pace
 from .settings import Settings
-from .tree import Indices
 
 _COMPOSITION_PSEUDOCOUNTS = 200
 #: The number of columns that are counted together.

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from ..alignment.mixture import bundled_mixture
+from ..arrays import Indices
 from .bisection import halves
 from .clades import clades
 from .moves import regrafted
@@ -14,7 +15,7 @@ from .partition import Partition
 from .placement import reassigned
 from .pruning import LEAST_GAIN, large_enough, pruned
 from .rows import Rows
-from .tree import REJECTED, Indices
+from .tree import REJECTED
 
 Proposer = Callable[[Rows, Indices, np.random.Generator], tuple[list[int], Indices]]
 

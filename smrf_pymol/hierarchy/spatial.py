@@ -7,8 +7,7 @@ from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
 from scipy.special import expit, gammaln, logsumexp, xlogy
 
-from ..alignment.columns import Table
-from .tree import Indices, Mask
+from ..arrays import Indices, Mask, Table
 
 _LEAST_RESIDUES = 3
 

@@ -7,10 +7,8 @@ range of nodes. A row's node is -1 if the row is rejected.
 import numpy as np
 from numpy.typing import NDArray
 
+from ..arrays import Indices, Mask
 from ..compute import kernel
-
-Indices = NDArray[np.int64]
-Mask = NDArray[np.bool_]
 
 REJECTED = -1
 

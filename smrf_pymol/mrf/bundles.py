@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..alignment.alphabet import STATES, Codes
+from ..arrays import Indices
 from ..compute import Workers, kernel
-from .graph import Integers
 
 #: Rows that are worked on together, so that they stay in cache. Their places, and
 #: `BLOCK` itself for "no row", fit in a byte.
@@ -35,7 +35,7 @@ class Bundles(NamedTuple):
         Nodes by bytes.
     """
 
-    commonest: Integers
+    commonest: Indices
     bounds: NDArray[np.int32]
     places: NDArray[np.uint8]
 
@@ -57,7 +57,7 @@ def _sort(
     start: int,
     stop: int,
     states: Codes,
-    commonest: Integers,
+    commonest: Indices,
     bounds: NDArray[np.int32],
     places: NDArray[np.uint8],
 ) -> None:

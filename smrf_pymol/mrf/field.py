@@ -7,9 +7,10 @@ from numpy.typing import NDArray
 
 from ..alignment.alphabet import STATES
 from ..alignment.columns import column_counts
+from ..arrays import Floats
 from ..compute import Workers
 from ..progress import Progress, silent
-from .graph import Floats, Graph
+from .graph import Graph
 from .objective import Objective, Problem
 from .optimiser import minimise
 from .preconditioner import Preconditioner

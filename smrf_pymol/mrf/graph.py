@@ -4,13 +4,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..alignment.alphabet import STATES
+from ..arrays import Floats, Indices
 from ..lanes import WIDTH
-
-Floats = NDArray[np.float32]
-Integers = NDArray[np.int64]
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,20 +20,20 @@ class Graph:
     """
 
     nodes: int
-    edges: Integers
+    edges: Indices
 
     @cached_property
-    def degrees(self) -> Integers:
+    def degrees(self) -> Indices:
         """The number of edges of each node."""
         return np.bincount(self.edges.ravel(), minlength=self.nodes)
 
     @cached_property
-    def ends(self) -> Integers:
+    def ends(self) -> Indices:
         """The ends of all edges, ordered by their node."""
         return np.argsort(self.edges.ravel(), kind="stable")
 
     @cached_property
-    def first_end(self) -> Integers:
+    def first_end(self) -> Indices:
         """Node ``i`` has the `ends` from ``first_end[i]`` to ``first_end[i + 1]``."""
         return np.concatenate([[0], np.cumsum(self.degrees)])
 

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..alignment.alphabet import STATES, Codes
+from ..arrays import Floats, Indices
 from ..compute import Workers, inner, kernel
 from ..lanes import (
     STRIDE,
@@ -23,7 +24,7 @@ from ..lanes import (
     total,
 )
 from .bundles import BLOCK, BUNDLE, Bundles
-from .graph import Floats, Graph, Integers
+from .graph import Graph
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +47,7 @@ class Problem:
 
     states: Codes
     weights: Floats
-    segments: Integers
+    segments: Indices
     graph: Graph
     lambda_v: float
     lambda_w: float
@@ -108,13 +109,13 @@ def _node_likelihoods(
     stop: int,
     states: Codes,
     weights: Floats,
-    segments: Integers,
-    commonest: Integers,
+    segments: Indices,
+    commonest: Indices,
     bounds: NDArray[np.int32],
     places: NDArray[np.uint8],
-    first_end: Integers,
-    ends: Integers,
-    node_of_end: Integers,
+    first_end: Indices,
+    ends: Indices,
+    node_of_end: Indices,
     v: Floats,
     w: Floats,
     v_gradient: Floats,
@@ -211,7 +212,7 @@ def _node_likelihoods(
 
 
 @inner
-def _fill_factors(v: Floats, w: Floats, ends: Integers, factors: Floats) -> None:
+def _fill_factors(v: Floats, w: Floats, ends: Indices, factors: Floats) -> None:
     """Exponentiate a node's parameters, with its own states along each row."""
     store(factors, 0, load(v, 0))
     for k in range(len(ends)):

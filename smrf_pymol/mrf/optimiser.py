@@ -12,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ..arrays import Floats
 from ..compute import Workers, kernel
-from .graph import Floats
 
 #: Past steps that are kept. With a good preconditioner, more do not help.
 _MEMORY = 3

@@ -17,9 +17,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..alignment.alphabet import STATES, Codes
+from ..arrays import Floats, Indices
 from ..compute import Workers, kernel
 from ..lanes import WIDTH, add, fill, load, multiply, store, subtract, total
-from .graph import Floats, Integers
 from .objective import Problem
 
 #: A node's neighbours are correlated, so its tables together are stiffer than their
@@ -105,8 +105,8 @@ def _table_scales(
     stop: int,
     states: Codes,
     weights: Floats,
-    segments: Integers,
-    edges: Integers,
+    segments: Indices,
+    edges: Indices,
     frequencies: NDArray[np.float64],
     curvature: NDArray[np.float64],
     lambda_w: float,
@@ -134,7 +134,7 @@ def _table_scales(
 def _scale_tables(
     start: int,
     stop: int,
-    edges: Integers,
+    edges: Indices,
     frequencies: Floats,
     absorbed: Floats,
     scales: Floats,
@@ -171,8 +171,8 @@ def _scale_tables(
 
 @kernel
 def _balance_nodes(
-    edges: Integers,
-    degrees: Integers,
+    edges: Indices,
+    degrees: Indices,
     share: np.float32,
     overlap: Floats,
     margins: Floats,
@@ -198,7 +198,7 @@ def _balance_nodes(
 def _balance_tables(
     start: int,
     stop: int,
-    edges: Integers,
+    edges: Indices,
     share: np.float32,
     margins: Floats,
     v: Floats,

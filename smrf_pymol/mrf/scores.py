@@ -3,7 +3,8 @@
 import numpy as np
 
 from ..alignment.alphabet import GAP
-from ..alignment.columns import Table, frequencies, kl_divergence
+from ..alignment.columns import frequencies, kl_divergence
+from ..arrays import Table
 from .field import Field
 from .graph import Graph
 

@@ -13,11 +13,9 @@ from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
 from ..alignment.alphabet import AMINO_ACIDS, GAP, Codes
-from ..structure.contacts import Integers
+from ..arrays import Indices, Mask
 from ..structure.matching import Match
 from ..structure.model import BACKBONE, Points, Structure
-
-Mask = NDArray[np.bool_]
 
 #: By residue code: the heavy atoms of the side chain, and its tip's usual distance
 #: from the C-alpha in angstroms. An unknown residue counts as alanine.
@@ -82,8 +80,8 @@ class Body:
         The atoms of the solid residues, with balls in place of missing ones.
     """
 
-    residues: Integers
-    nodes: Integers
+    residues: Indices
+    nodes: Indices
     codes: Codes
     solid: Mask
     bridged: Mask
@@ -92,7 +90,7 @@ class Body:
     tips: Points
     points: Points
     radii: NDArray[np.float64]
-    owners: Integers
+    owners: Indices
     in_side_chain: Mask
 
     def __len__(self) -> int:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.cluster.hierarchy import fclusterdata
 
-from ..alignment.columns import Table
+from ..arrays import Table
 from ..structure.model import Points
 
 #: A residue joins a site if its probability is at least this share of the best one.

@@ -7,9 +7,10 @@ import numpy as np
 from scipy.special import entr
 
 from ..alignment.alphabet import AMINO_ACIDS
-from ..alignment.columns import Table, coverage, frequencies
+from ..alignment.columns import coverage, frequencies
+from ..arrays import Mask, Table
 from ..mrf.field import Field
-from .body import Body, Mask
+from .body import Body
 from .neighbours import Neighbours
 
 Features = dict[str, Table]

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..alignment.alphabet import AMINO_ACIDS, GAP, Codes
-from ..alignment.columns import BLOSUM62, Table
+from ..alignment.columns import BLOSUM62
+from ..arrays import Table
 from .body import Body
 from .evidence import Evidence, Features, among
 from .lining import Lining, find_lining

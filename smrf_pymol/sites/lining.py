@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..alignment.columns import Table
-from .body import Body, Mask
+from ..arrays import Mask, Table
+from .body import Body
 from .neighbours import Neighbours, in_space
 from .probes import Probes, find_probes
 

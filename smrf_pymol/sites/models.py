@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from scipy.special import expit
 
-from ..alignment.columns import Table
+from ..arrays import Table
 from .evidence import Features
 from .features import GROUPS, group_of
 

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..alignment.alphabet import GAP, Codes
-from ..alignment.columns import BLOSUM62, Table, frequencies
+from ..alignment.columns import BLOSUM62, frequencies
+from ..arrays import Mask, Table
 from ..mrf.field import Field
 from ..structure.matching import Match
 from ..structure.model import Structure
-from .body import SIDE_ATOMS, Mask, bodies
+from .body import SIDE_ATOMS, bodies
 from .neighbours import in_space
 
 #: BLOSUM62 is in half bits. This turns it into nats, the unit of the field.

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial import KDTree
 
-from ..alignment.columns import Table
+from ..arrays import Indices, Table
 from ..compute import kernel
-from ..structure.contacts import Integers
 from ..structure.model import Points
 
 
@@ -15,7 +14,7 @@ from ..structure.model import Points
 class Neighbours:
     """Symmetric `weights` between items, each of the `pairs` given once."""
 
-    pairs: Integers
+    pairs: Indices
     weights: Table
 
     def total(self, values: Table) -> Table:
@@ -54,7 +53,7 @@ def in_sequence(size: int, span: int) -> Neighbours:
 
 
 @kernel
-def _exchange(pairs: Integers, weights: Table, series: Table, sums: Table) -> None:
+def _exchange(pairs: Indices, weights: Table, series: Table, sums: Table) -> None:
     for pair in range(len(weights)):
         # Unsigned indices spare the test for negative ones.
         first, second = np.uint64(pairs[pair, 0]), np.uint64(pairs[pair, 1])

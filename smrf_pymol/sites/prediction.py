@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..alignment.columns import Table
+from ..arrays import Mask, Table
 from ..mrf.field import Field
 from ..scales import KINDS
 from ..structure.matching import Match
 from ..structure.model import Structure
-from .body import Mask, bodies
+from .body import bodies
 from .clusters import Site, group_sites
 from .evidence import gather_evidence
 from .features import GROUPS, Description, describe

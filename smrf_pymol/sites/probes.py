@@ -9,9 +9,8 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from ..alignment.columns import Table
+from ..arrays import Indices, Table
 from ..compute import kernel
-from ..structure.contacts import Integers
 from ..structure.model import Points
 from .body import Body
 
@@ -46,8 +45,8 @@ class Probes:
 
     points: Points
     enclosure: Table
-    probe_of: Integers
-    atom_of: Integers
+    probe_of: Indices
+    atom_of: Indices
 
 
 def find_probes(body: Body) -> Probes:
@@ -86,9 +85,9 @@ def find_probes(body: Body) -> Probes:
 def _visit(
     places: Points,
     radii: Table,
-    strides: Integers,
+    strides: Indices,
     filled: Cells,
-    touches: Integers,
+    touches: Indices,
     fill: bool,
 ) -> int:
     """Fill the cells within each atom's radius, or list those that are empty."""
@@ -114,7 +113,7 @@ def _visit(
 
 @kernel
 def _cast_rays(
-    cells: Integers, steps: Integers, lengths: Integers, filled: Cells, blocked: Table
+    cells: Indices, steps: Indices, lengths: Indices, filled: Cells, blocked: Table
 ) -> None:
     wrap = len(filled) - 1
     for ray in range(len(steps)):

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from ..alignment.columns import Table
+from ..arrays import Table
 from ..scales import KINDS
 from .evidence import Features
 from .features import GROUPS, Description, enzyme_features, second_pass

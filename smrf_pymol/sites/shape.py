@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import expit
 
-from ..alignment.columns import Table
+from ..arrays import Table
 from .body import SIDE_ATOMS, Body
 from .evidence import Evidence, Features
 from .lining import Lining

@@ -7,9 +7,8 @@ from numpy.typing import NDArray
 from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
+from ..arrays import Indices
 from .model import Structure
-
-Integers = NDArray[np.int64]
 
 #: Residues of two real chains are never this close.
 _CLASH = 2.5
@@ -32,21 +31,21 @@ class Contacts:
         Each occurrence's edge, and its length in angstroms. Ordered by edge.
     """
 
-    edges: Integers
-    residues: Integers
-    edge_of: Integers
+    edges: Indices
+    residues: Indices
+    edge_of: Indices
     distances: NDArray[np.float64]
 
-    def first(self) -> Integers:
+    def first(self) -> Indices:
         """Return each edge's first occurrence."""
         return np.searchsorted(self.edge_of, np.arange(len(self.edges)))
 
 
 def find_contacts(
     structure: Structure,
-    nodes: Integers,
+    nodes: Indices,
     cutoff: float,
-    group_of_node: Integers,
+    group_of_node: Indices,
     may_touch: NDArray[np.bool_],
 ) -> Contacts:
     """Return the contacts under `cutoff` among the residues whose node is not -1.
@@ -76,7 +75,7 @@ def find_contacts(
 
 
 def given_contacts(
-    structure: Structure, nodes: Integers, edges: Integers, cutoff: float
+    structure: Structure, nodes: Indices, edges: Indices, cutoff: float
 ) -> Contacts:
     """Find where edges occur whose nodes all have a residue.
 
@@ -102,7 +101,7 @@ def given_contacts(
     return _collected(structure, nodes, np.concatenate(pairs))
 
 
-def _collected(structure: Structure, nodes: Integers, pairs: Integers) -> Contacts:
+def _collected(structure: Structure, nodes: Indices, pairs: Indices) -> Contacts:
     """Group pairs of residues, each with the lower node first, into edges."""
     size = int(nodes.max()) + 1
     keys = nodes[pairs] @ (size, 1)
@@ -118,7 +117,7 @@ def _collected(structure: Structure, nodes: Integers, pairs: Integers) -> Contac
 
 
 def _superposed(
-    structure: Structure, pairs: Integers, distances: NDArray[np.float64]
+    structure: Structure, pairs: Indices, distances: NDArray[np.float64]
 ) -> NDArray[np.bool_]:
     """Mark pairs between chains that lie on top of each other, as NMR models do."""
     low, high = np.sort(structure.chain_of[pairs], axis=1).T

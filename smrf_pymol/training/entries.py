@@ -14,19 +14,17 @@ from typing import Any
 
 import numpy as np
 
-from ..alignment.columns import Table
 from ..alignment.file import AlignmentFile
 from ..analysis import analyze
+from ..arrays import Indices, Mask, Table
 from ..errors import InputError
 from ..mrf.field import Field
 from ..options import Options
 from ..plugin.commands import EXAMPLE_ALIGNMENT
 from ..plugin.headless import read_structure_file
 from ..result import Analysis
-from ..sites.body import Mask
 from ..sites.features import Description
 from ..sites.prediction import descriptions
-from ..structure.contacts import Integers
 from ..structure.matching import Match
 from ..structure.model import Structure
 from ..structure.profile import Profile
@@ -61,7 +59,7 @@ class Entry:
     group: str
     description: Description
     in_chain: Mask
-    nodes: Integers
+    nodes: Indices
     labels: dict[str, Mask]
 
     def targets(self, label: str) -> Mask:

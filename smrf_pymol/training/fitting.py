@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..alignment.columns import Table
+from ..arrays import Table
 from ..errors import InputError
 from ..scales import KINDS
 from ..sites.evidence import Features

@@ -6,9 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 import numpy as np
 from scipy.stats import rankdata
 
-from ..alignment.columns import Table
-from ..sites.body import Mask
-from ..structure.contacts import Integers
+from ..arrays import Indices, Mask, Table
 from .entries import Entry
 
 Metric = Callable[[Table, Mask], float]
@@ -34,7 +32,7 @@ def top_precision(scores: Table, labels: Mask, share: float = 0.01) -> float:
     return float(above.sum() + tied.mean() * (count - len(above))) / count
 
 
-def chain_scores(by_node: Table, nodes: Integers) -> Table:
+def chain_scores(by_node: Table, nodes: Indices) -> Table:
     """Return the scores of `nodes`, with the lowest rank for NaN and for node -1."""
     return _last_if_unscored(np.append(by_node, np.nan)[nodes])
 

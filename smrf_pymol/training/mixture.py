@@ -15,11 +15,10 @@ from scipy.sparse import csr_array
 from scipy.special import digamma, gammaln, log_softmax, logsumexp
 
 from ..alignment.alphabet import GAP, STATES
-from ..alignment.columns import Table
 from ..alignment.formats import read_alignments
 from ..alignment.mixture import BUNDLED, Mixture
 from ..alignment.weights import sampled_weights
-from ..hierarchy.tree import Indices
+from ..arrays import Indices, Table
 
 _COMPONENTS = 32
 _LEAST_WEIGHT = 20

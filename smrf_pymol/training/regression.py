@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import expit
 
-from ..alignment.columns import Table
-from ..sites.body import Mask
+from ..arrays import Mask, Table
 from ..sites.models import Logistic
 
 _MOST_STEPS = 100

@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from ...arrays import Indices, Table
 from ..alphabet import GAP, UNKNOWN
-from ..columns import Table
 from ..mixture import bundled_mixture
 from ..weights import Weights
-from .paths import Indices, Paths, offsets_of
+from .paths import Paths, offsets_of
 from .profile import RESIDUES, count
 
 #: The most columns that one place gains at a time.

@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 
+from ...arrays import Table
 from ...compute import Workers
 from ...progress import Progress, silent
 from ..alphabet import GAP, UNKNOWN
-from ..columns import Table
 from .kernels import draw_paths, find_best_paths
 from .paths import Columns, Paths, Sequences, offsets_of
 from .posterior import find_likely_paths

@@ -6,15 +6,15 @@ from functools import partial
 
 import numpy as np
 
+from ...arrays import Indices, Table
 from ...compute import Workers
 from ...progress import Progress, silent
 from ..alphabet import Codes
-from ..columns import Table
 from .decoding import ALIGNING, best_paths, sampled_paths
 from .hmmer import first_profile
 from .kinship import SURE, aligned_kin
 from .merging import merge_groups
-from .paths import Indices, Paths, Sequences, offsets_of
+from .paths import Paths, Sequences, offsets_of
 from .profile import Profile, count
 from .refinement import refine
 from .similarity import POWER, flat_weights, identities, shared_words

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 from pyhmmer import easel, plan7
 
+from ...arrays import Table
 from ...compute import Workers
 from ..alphabet import Codes, decode
-from ..columns import Table
 from .paths import Paths, Sequences
 from .profile import Profile
 from .similarity import shared_words

@@ -6,15 +6,12 @@ finds it by trying each length. `odds` is codes by columns, and `moves` is the r
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ...arrays import Floats, Indices, Table
 from ...compute import kernel
 from ..alphabet import Codes
-from ..columns import Table
-from .paths import Columns, Indices
+from .paths import Columns
 from .profile import DD, DM, ENTRY, EXIT, II, IM, MD, MI, MM
-
-Scores = NDArray[np.float32]
 
 _NEVER = np.float32(-1e30)
 #: Sums are divided by this when they outgrow it.
@@ -35,8 +32,8 @@ def find_best_paths(
     stop: int,
     codes: Codes,
     offsets: Indices,
-    odds: Scores,
-    moves: Scores,
+    odds: Floats,
+    moves: Floats,
     columns: Columns,
     scores: Table,
 ) -> None:

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ...arrays import Table
 from ...compute import Workers
 from ...progress import Progress
-from ..columns import Table
 from .decoding import likely_paths
 from .paths import Paths, Sequences
 from .profile import Profile

@@ -11,13 +11,13 @@ import numpy as np
 from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import squareform
 
+from ...arrays import Indices, Table
 from ...progress import Progress
 from ..alphabet import GAP
-from ..columns import Table
 from ..mixture import bundled_mixture
 from .decoding import ALIGNING, likely_columns
 from .kinship import HINT, RELATED, SURE, WEAK, discount
-from .paths import Columns, Indices, Paths, Sequences, offsets_of
+from .paths import Columns, Paths, Sequences, offsets_of
 from .profile import ENTRY, EXIT, RESIDUES, Profile, count
 from .similarity import flat_weights
 

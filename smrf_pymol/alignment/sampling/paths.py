@@ -7,11 +7,11 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from ...arrays import Indices
 from ..alphabet import GAP, Codes
 from ..model import Alignment, Insertions
 from ..weights import Weights, sampled_weights
 
-Indices = NDArray[np.int64]
 Columns = NDArray[np.int32]
 
 

@@ -5,9 +5,9 @@ See `kernels` for the arguments. Here a code may stand for a column of another p
 
 import numpy as np
 
+from ...arrays import Indices, Table
 from ...compute import kernel
-from ..columns import Table
-from .paths import Columns, Indices
+from .paths import Columns
 from .profile import DD, DM, ENTRY, EXIT, II, IM, MD, MI, MM
 
 #: Sums are divided by this when they outgrow it.

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...arrays import Indices, Table
 from ...compute import kernel
 from ..alphabet import GAP, Codes
-from ..columns import Table
 from ..mixture import bundled_mixture
 from ..weights import Weights
-from .paths import Columns, Indices, Paths
+from .paths import Columns, Paths
 
 #: The transitions out of a column's match, insert and delete states, in HMMER's order.
 MM, MI, MD, IM, II, DM, DD = range(7)

@@ -2,12 +2,13 @@
 
 import numpy as np
 
+from ...arrays import Indices
 from ...compute import Workers
 from ...progress import Progress, silent
 from ..weights import Weights
 from .choice import choose_columns
 from .decoding import best_paths, sampled_paths
-from .paths import Indices, Paths
+from .paths import Paths
 from .profile import Profile, count
 
 SAMPLING = "Sampling the alignment"

@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.sparse import csr_matrix
 
+from ...arrays import Table
 from ..alphabet import GAP, UNKNOWN, encode
-from ..columns import Table
 from ..weights import Weights
 from .paths import Paths, Sequences
 

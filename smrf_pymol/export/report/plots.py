@@ -9,7 +9,7 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 
 from ...alignment.alphabet import AMINO_ACIDS
-from ...alignment.columns import Table
+from ...arrays import Table
 from ...result import Analysis
 from ...scales import DEFAULT_PALETTE, PALETTES
 from ...words import listed

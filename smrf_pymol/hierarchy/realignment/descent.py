@@ -5,18 +5,18 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...alignment.columns import Table
 from ...alignment.model import Alignment
 from ...alignment.sampling import Paths
 from ...alignment.sampling.profile import RESIDUES, count
 from ...alignment.weights import Weights
+from ...arrays import Indices, Table
 from ...compute import Workers
 from ...progress import Progress, silent
 from ..model import Hierarchy, Pattern
 from ..pace import Pace
 from ..rows import Rows
 from ..settings import Settings
-from ..tree import Indices, subtree_ends
+from ..tree import subtree_ends
 from .editing import closed, core, input_paths, selected
 from .gains import conserved, filled
 from .model import NEW, HierarchicalAlignment, Layer

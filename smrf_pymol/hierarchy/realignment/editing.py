@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from ...alignment.model import Alignment, Insertions
 from ...alignment.sampling import Paths, Sequences
 from ...alignment.sampling.paths import offsets_of
-from ..tree import Indices, Mask
+from ...arrays import Indices, Mask
 
 #: The residues beyond either end of a path that may become columns.
 FLANK = 15

@@ -4,11 +4,10 @@ import numpy as np
 from scipy.special import xlogy
 
 from ...alignment.alphabet import GAP, UNKNOWN, Codes
-from ...alignment.columns import Table
 from ...alignment.mixture import bundled_mixture
 from ...alignment.sampling import Paths
 from ...alignment.weights import Weights
-from ..tree import Indices, Mask
+from ...arrays import Indices, Mask, Table
 from .model import NEW
 
 #: The nats that a run of new columns, or a realigned stretch, must gain.

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from ...alignment.alphabet import GAP
-from ...alignment.columns import Table
 from ...alignment.mixture import bundled_mixture
 from ...alignment.sampling import Paths, Profile, Sequences, best_paths
+from ...arrays import Table
 from ...compute import Workers
 from ..model import Hierarchy
 from ..tree import held, subtree_sums

@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...alignment.sampling import Paths
+from ...arrays import Indices
 from ..model import Pattern
-from ..tree import Indices, lineage
+from ..tree import lineage
 from .editing import closed
 
 #: In a template, a column that the parent lacks.

@@ -3,12 +3,12 @@
 import numpy as np
 
 from ...alignment.alphabet import GAP
-from ...alignment.columns import Table, frequencies
+from ...alignment.columns import frequencies
+from ...arrays import Indices, Mask, Table
 from ..contrast import contrasts
 from ..model import Pattern
 from ..residue_sets import HOLDS
 from ..rows import Rows
-from ..tree import Indices, Mask
 from .gains import tally
 
 #: The sisters may match a new column at most this often, relative to the subgroup.

@@ -12,8 +12,8 @@ from scipy.ndimage import binary_dilation, maximum_filter1d
 from ...alignment.alphabet import GAP, encode
 from ...alignment.sampling import Paths, Profile, Sequences, best_paths, refine
 from ...alignment.weights import Weights
+from ...arrays import Indices, Mask
 from ...compute import Workers
-from ..tree import Indices, Mask
 from .editing import closed, selected, slots
 from .gains import LEAST_EVIDENCE, worth
 from .model import NEW
