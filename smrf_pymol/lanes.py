@@ -1,11 +1,11 @@
-"""A numba value that holds one number for each of the 21 states, in vector registers.
+"""A numba value that holds 24 numbers, such as one for each state, in vector registers.
 
 numba vectorises long loops well, but keeps the sums of a 21-step loop in memory. These
 intrinsics name the vectors outright. LLVM lowers them to whatever the processor has
 (AVX-512, AVX2, SSE or NEON), so there is one kernel for every machine.
 
-The functions work only inside compiled code, on C-contiguous float32 arrays, and do
-not check bounds. Offsets count elements from the array's start.
+The functions work only inside compiled code, on C-contiguous arrays, and do not
+check bounds. Offsets count elements from the array's start.
 """
 
 from collections.abc import Iterator

@@ -51,6 +51,7 @@ class Console:
         self.watcher = _WATCHER.get()
         self._quiet = quiet
         self._due = time.monotonic() + _PATIENCE
+        self._last = ""
         self._bar: Any = None
 
     def __enter__(self) -> "Console":
@@ -84,9 +85,9 @@ class Console:
             return
         elif _window() is None and sys.stderr.isatty():
             self._move_bar(stage, done)
-        else:
-            self._print(f"{stage} ... {done:.0%}" if done else f"{stage} ...")
-            self._due = time.monotonic() + _INTERVAL
+        elif (line := f"{stage} ..." + f" {done:.0%}" * (done > 0)) != self._last:
+            self._print(line)
+            self._last, self._due = line, time.monotonic() + _INTERVAL
 
     def _move_bar(self, stage: str, done: float) -> None:
         from tqdm import tqdm

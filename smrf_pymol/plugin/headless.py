@@ -15,7 +15,7 @@ from . import Cmd
 from .atoms import read_structure
 from .commands import smrf
 from .console import Console
-from .loading import loaded
+from .loading import load_structure
 from .picture import present
 from .private import private_pymol
 from .selections import select_residues
@@ -44,7 +44,8 @@ def run(
 
     threads = Options.parse(options).threads
     check_folder(folder, [SUMMARY, "residues.tsv", "pairs.tsv", SESSION, *pictures])
-    with private_pymol() as cmd, loaded(cmd, structure) as name:
+    with private_pymol() as cmd:
+        name = load_structure(cmd, structure)
         selection = name if chains is None else _select_chains(cmd, name, chains)
         analysis = smrf(selection, alignment, quiet=quiet, _self=cmd, **options)
         present(record := Record.find(cmd, name))
@@ -64,8 +65,8 @@ def run(
 
 def read_structure_file(path: Path) -> Structure:
     """Return the protein in a PDB or mmCIF file."""
-    with private_pymol() as cmd, loaded(cmd, path) as name:
-        return read_structure(cmd, name, Options.state)
+    with private_pymol() as cmd:
+        return read_structure(cmd, load_structure(cmd, path), Options.state)
 
 
 def _select_chains(cmd: Cmd, name: str, chains: str) -> str:

@@ -1,7 +1,5 @@
 """Load a structure file into PyMOL."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from ..errors import InputError
@@ -10,9 +8,8 @@ from . import Cmd
 _SUFFIXES = {".pdb", ".ent", ".cif", ".mmcif", ".bcif", ".mmtf", ".pqr", ".gro"}
 
 
-@contextmanager
-def loaded(cmd: Cmd, path: Path) -> Iterator[str]:
-    """Load a file as a new object, give its name, and delete it if the block fails.
+def load_structure(cmd: Cmd, path: Path) -> str:
+    """Load a file as a new object, and return its name.
 
     Only formats of coordinates are loaded: PyMOL would run a script, and unpickle a
     session, if it were handed one.
@@ -32,16 +29,11 @@ def loaded(cmd: Cmd, path: Path) -> Iterator[str]:
     name = cmd.get_legal_name(path.name[: len(stem)]).strip("_") or "structure"
     name = cmd.get_unused_name(name, 0)
     try:
-        try:
-            cmd.load(str(path), name, format=file_format, zoom=0)
-        except (CmdException, OSError, EOFError, UnicodeError):
-            cmd.delete(name)
-        if name not in cmd.get_names() or not cmd.count_atoms(f"%{name}"):
-            raise InputError(
-                f"{path.name}: PyMOL finds no atoms in it; download or save it again."
-            )
-        yield name
-    except BaseException:
-        if name in cmd.get_names():
-            cmd.delete(name)
-        raise
+        cmd.load(str(path), name, format=file_format, zoom=0)
+    except (CmdException, OSError, EOFError, UnicodeError):
+        cmd.delete(name)
+    if name not in cmd.get_names() or not cmd.count_atoms(f"%{name}"):
+        raise InputError(
+            f"{path.name}: PyMOL finds no atoms in it; download or save it again."
+        )
+    return str(name)
