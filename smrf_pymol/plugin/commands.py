@@ -11,10 +11,11 @@ from ..errors import InputError
 from ..options import Options, describe_options, expand_path, unquote
 from ..scales import DEFAULT_PALETTE, DEFAULT_TOP, PALETTES, SCALES, Colouring
 from . import Cmd
+from .anchors import following
 from .calling import command
 from .console import Console
 from .selections import is_selection
-from .state import Record, following
+from .state import Record
 
 if TYPE_CHECKING:
     from ..result import Analysis

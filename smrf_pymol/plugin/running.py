@@ -8,10 +8,11 @@ from ..errors import InputError
 from ..options import Options
 from ..result import Analysis
 from . import Cmd
+from .anchors import following
 from .atoms import read_structure
 from .console import Console
 from .scene import add_hierarchy, show_analysis
-from .state import Record, following
+from .state import Record
 
 
 def run_analysis(

@@ -2,7 +2,6 @@
 
 import os
 import re
-import uuid
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +11,7 @@ from ..errors import InputError
 from ..export.marks import CREDIT
 from ..scales import SCALES
 from . import Cmd
+from .anchors import new_anchor
 from .state import Record
 
 _MOST_PDB_ATOMS = 99_999
@@ -44,7 +44,7 @@ def scored_structure(record: Record, score: str, format: str, path: Path) -> str
             return max(occupancy, 0.01), scored[residue]
         return 0, mean
 
-    copy = f"_smrf_{uuid.uuid4().hex[:12]}"
+    copy = new_anchor()
     cmd.feedback("push")
     try:
         cmd.feedback("disable", "executive", "actions")

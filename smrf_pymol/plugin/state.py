@@ -9,14 +9,13 @@ command first needs them.
 """
 
 import base64
-import os
-from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection
 from copy import deepcopy
 from typing import TYPE_CHECKING, Any, cast
 
 from ..errors import InputError
 from . import Cmd
+from .anchors import PREFIX, new_anchor, object_of
 from .console import Console
 from .selections import ResidueKey, checked, residues_in, select_residues
 
@@ -27,7 +26,6 @@ if TYPE_CHECKING:
 #: Of the records in a session. They hold only built-in types, so that the session also
 #: opens without the plugin.
 FORMAT_VERSION = 1
-_ANCHOR = "_smrf_"
 
 
 class Record:
@@ -41,7 +39,7 @@ class Record:
     @classmethod
     def create(cls, cmd: Cmd, result: "Analysis | Member") -> "Record":
         """Start the record of an analysis, or of a relative of an analysed protein."""
-        anchor = _new_anchor()
+        anchor = new_anchor()
         structure = result.structure
         select_residues(
             cmd, anchor, structure.name, [r.key for r in structure.residues]
@@ -97,7 +95,7 @@ class Record:
 
     def object(self) -> str | None:
         """Return the object's present name, or None if it was deleted."""
-        return _object_of(self.cmd, self.anchor)
+        return object_of(self.cmd, self.anchor)
 
     def keep(self, result: "Analysis | Member") -> None:
         """Remember what was found about the object."""
@@ -209,26 +207,6 @@ class Record:
             self.cmd.delete(name)
 
 
-@contextmanager
-def following(cmd: Cmd, obj: str) -> Iterator[Callable[[], str | None]]:
-    """Give a function that returns the present name of an object.
-
-    It returns None once the object is deleted, or its residues are renumbered.
-    """
-    anchor = _new_anchor()
-    cmd.select(anchor, f"%{obj} and name CA", enable=-1)
-    residues = residues_in(cmd, anchor)
-
-    def present_name() -> str | None:
-        name = _object_of(cmd, anchor)
-        return name if name and residues_in(cmd, anchor) <= residues else None
-
-    try:
-        yield present_name
-    finally:
-        cmd.delete(anchor)
-
-
 def save_with_sessions(cmd: Cmd) -> None:
     """Have PyMOL put the results of the saved objects, and no others, in sessions."""
     if _pack_results not in (tasks := cmd._pymol._session_save_tasks):
@@ -238,7 +216,7 @@ def save_with_sessions(cmd: Cmd) -> None:
 def _pack_results(session: dict[str, Any], _self: Cmd) -> None:
     """Add the results to the copy of the records that PyMOL is about to save."""
     names = {entry[0] for entry in session["names"] if entry}
-    if not any(name.startswith(_ANCHOR) for name in names):
+    if not any(name.startswith(PREFIX) for name in names):
         vars(session["session"]).pop("smrf", None)
         return
     try:
@@ -249,15 +227,6 @@ def _pack_results(session: dict[str, Any], _self: Cmd) -> None:
         record.pack()
     records = {record.anchor: record.data for record in saved}
     session["session"].smrf = {"version": FORMAT_VERSION, "records": deepcopy(records)}
-
-
-def _new_anchor() -> str:
-    return f"{_ANCHOR}{os.urandom(6).hex()}"
-
-
-def _object_of(cmd: Cmd, anchor: str) -> str | None:
-    names = cmd.get_object_list(f"?{anchor}")
-    return str(names[0]) if names else None
 
 
 def _unused_name(cmd: Cmd, name: str) -> str:
