@@ -41,7 +41,7 @@ ENTRIES = [
 #: Each peer's arguments, and the number of its first column.
 PEERS = {
     "pmrf": ("build in.afa --edge in.edge -o out", 1),
-    "gremlin": ("-i in.afa -pair_i in.edge -gap_cutoff 1.1 -o out", 0),
+    "gremlin": ("-i in.afa -pair_i in.edge -gap_cutoff 1 -o out", 0),
 }
 
 
