@@ -117,3 +117,14 @@ def test_inspect_gives_the_counts_of_real_files(shared_data, capfd):
             blocks = found.get("alignments", [found])
             for ours, theirs in ("sequences",) * 2, ("columns", "alignment_columns"):
                 assert ",".join(str(block[ours]) for block in blocks) == entry[theirs]
+
+
+@pytest.mark.parametrize("command", ["hierarchy", "classify"])
+def test_using_the_first_of_several_alignments_is_said(
+    command, family, tmp_path, capsys
+):
+    both = tmp_path / "both.a3m"
+    both.write_text(family.read_text() + "\0>other\nMKVLW\n>kin\nMKILW\n")
+    files = [str(both), *[str(family)] * (command == "classify")]
+    assert main([command, *files, "-o", str(tmp_path / "out"), "--runs", "1"]) == 0
+    assert "used the first of the file's 2 alignments" in capsys.readouterr().out

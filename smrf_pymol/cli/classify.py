@@ -24,12 +24,11 @@ def add_to(commands: Commands) -> None:
 def _classify(given: argparse.Namespace) -> None:
     from itertools import chain
 
-    from ..alignment.file import AlignmentFile
     from ..alignment.formats.streaming import stream_sequences
-    from ..analysis import analyze_family
     from ..export.classified import classify_pieces, output_paths, writing
     from ..export.subgroup_text import overview
     from ..plugin.console import Console
+    from ._family import find_family
 
     options = Options.parse(given_options(given))
     rest = stream_sequences(given.sequences)
@@ -37,8 +36,7 @@ def _classify(given: argparse.Namespace) -> None:
     pieces = chain([next(rest)], rest)
     inputs = given.alignment, given.sequences
     with Console(given.quiet) as console, writing(given.output, inputs) as write:
-        source = AlignmentFile.read(given.alignment, options, console.progress)
-        subgroups = analyze_family(source, options, console.progress)
+        _, subgroups = find_family(given.alignment, options, console)
         tally = classify_pieces(
             subgroups, pieces, write, options.threads, console.progress
         )
