@@ -46,6 +46,8 @@ def whole_scene(cmd):
     cmd.get_session()  # The first call adds a setting to those that are saved.
     session = cmd.get_session()
     session["session"] = vars(session["session"])
+    # After its name, index and value, a colour has unset memory, which may be NaN.
+    session["colors"] = [colour[:3] for colour in session["colors"]]
     return session | {"snapshot": snapshot(cmd)}
 
 
