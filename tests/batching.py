@@ -1,5 +1,6 @@
 """Start batches and Dask clusters as processes, for tests and benchmarks."""
 
+import json
 import os
 import subprocess
 import sys
@@ -10,6 +11,8 @@ from pathlib import Path
 import psutil
 
 ENVIRONMENT = os.environ | {"PYTHONPATH": str(Path(__file__).resolve().parents[1])}
+#: Seconds to wait for what must happen, even if kernels compile on a busy machine.
+PATIENCE = 600
 
 
 def write_manifest(path, rows, titles=("name", "structure", "alignment")):
@@ -25,8 +28,11 @@ def started(*words, **streams):
         try:
             yield process
         finally:
+            members = []
             with suppress(psutil.NoSuchProcess):
-                for member in [process, *process.children(recursive=True)]:
+                members = [process, *process.children(recursive=True)]
+            for member in members:
+                with suppress(psutil.NoSuchProcess):
                     member.kill()
 
 
@@ -54,15 +60,16 @@ def cluster(scratch):
             return stack.enter_context(process)
 
         start("scheduler", "--port", "0")
+        # Dask creates the file before it fills it, and its readers may give up.
+        wait_until(lambda: file.exists() and file.read_text().rstrip().endswith("\n}"))
+        address = json.loads(file.read_text())["address"]
         workers = [start("worker", *worker) for _ in range(2)]
-        wait_until(file.exists)
-        with Client(scheduler_file=str(file), set_as_default=False) as client:
-            client.wait_for_workers(2, timeout=120)
-            address = client.scheduler.address
+        with Client(address, timeout=PATIENCE, set_as_default=False) as client:
+            client.wait_for_workers(2, timeout=PATIENCE)
         yield address, workers
 
 
-def wait_until(condition, seconds=120):
+def wait_until(condition, seconds=PATIENCE):
     """Return the first true value of `condition`."""
     end = time.monotonic() + seconds
     while not (value := condition()):

@@ -1,6 +1,7 @@
 """Whole batches, in real worker processes."""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -8,9 +9,11 @@ from html.parser import HTMLParser
 from pathlib import Path
 from urllib.parse import unquote
 
+import psutil
 import pytest
 from batching import (
     ENVIRONMENT,
+    PATIENCE,
     batch_process,
     cluster,
     gone,
@@ -226,37 +229,58 @@ def test_a_bundled_pymol_is_not_taken_for_python(monkeypatch):
     assert subprocess.check_output(command, text=True) == "2\n"
 
 
-def test_killed_workers_batches_and_dask_workers(files, cmd):
-    rows = [(f"entry{n}", *PAIR, 6 + n / 2) for n in range(4)]
+#: Stops a worker for good just before its entry's folder appears, if a file asks it to.
+#: What a test then kills does not depend on how fast the machine is.
+HOLD = """
+import os, sys, threading
+
+def hold(event, arguments):
+    if event == "os.rename" and os.path.exists(mark := f"{arguments[1]}.hold"):
+        with open(mark, "w") as file:
+            file.write(str(os.getpid()))
+        os.replace(mark, f"{arguments[1]}.held")
+        threading.Event().wait()
+
+sys.addaudithook(hold)
+"""
+
+
+def test_killed_workers_batches_and_dask_workers(files, cmd, monkeypatch):
+    rows = [(f"entry{n}", *PAIR, 6 + n / 2) for n in range(3)]
     titles = "name", "structure", "alignment", "cutoff"
     manifest = write_manifest(files / "list.tsv", rows, titles)
+    Path("sitecustomize.py").write_text(HOLD)
+    folders = os.pathsep.join([str(files), ENVIRONMENT["PYTHONPATH"]])
+    monkeypatch.setitem(ENVIRONMENT, "PYTHONPATH", folders)
+    for entry in map(Path, ("local/entry0", "local/entry2", "dask/entry1")):
+        entry.parent.mkdir(exist_ok=True)
+        entry.with_suffix(".hold").touch()
 
-    def at_work(folder):
-        return list(Path(folder).glob(".smrf-batch/work/*"))
+    def held(entry):
+        wait_until(Path(f"{entry}.held").exists)
+        return psutil.Process(int(Path(f"{entry}.held").read_text()))
 
     with batch_process(manifest, "local", "--jobs", "1") as batch:
-        wait_until(lambda: at_work("local"))
-        batch.children()[0].kill()
+        held("local/entry0").kill()
         assert "entry0 failed: The worker died" in next(
             line for line in batch.stdout if "entry0" in line
         )
-        wait_until(Path("local/entry1").exists)
-        (worker,) = batch.children()
+        worker = held("local/entry2")
         batch.kill()
         wait_until(lambda: gone([worker]))
     resumed = smrf_batch(manifest, "local", jobs=1, _self=cmd, **QUICK)
-    assert [row["reused"] for row in resumed[:2]] == [False, True]
+    assert [row["reused"] for row in resumed] == [False, True, False]
 
     with (
         cluster(files) as (address, workers),
         batch_process(manifest, "dask", "--scheduler", address) as batch,
     ):
-        wait_until(lambda: len(at_work("dask")) == 2)
-        orphans = workers[0].children()
-        workers[0].kill()
-        assert batch.wait() == 0
-        assert gone(orphans)
-        assert not workers[1].children()
-    assert len(tables(files / "local")) == 13
+        orphan = held("dask/entry1")
+        lost, left = sorted(workers, key=lambda w: orphan not in w.children(True))
+        lost.kill()
+        _, errors = batch.communicate(timeout=PATIENCE)
+        assert batch.returncode == 0, errors
+        wait_until(lambda: gone([orphan, *left.children()]))
+    assert len(tables(files / "local")) == 10
     assert tables(files / "local") == tables(files / "dask")
     assert not list(files.rglob(".smrf-*"))
