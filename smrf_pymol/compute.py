@@ -27,11 +27,10 @@ _ARITHMETIC = {
 def _engines_checksum() -> str:
     """Return a checksum of all the code that a kernel may take in."""
     root, digest = Path(__file__).parent, hashlib.sha256()
-    for part in "alignment", "hierarchy", "mrf", "sites", "structure":
+    for part in "alignment", "hierarchy", "lanes", "mrf", "sites", "structure":
         for file in sorted((root / part).rglob("*.py")):
             digest.update(file.read_bytes())
-    for name in "compute.py", "lanes.py":
-        digest.update((root / name).read_bytes())
+    digest.update(Path(__file__).read_bytes())
     return digest.hexdigest()[:8]
 
 
@@ -81,7 +80,8 @@ class Workers:
 
     def run(self, function: Callable[..., None], items: int, *args: object) -> None:
         """Call ``function(start, stop, *args)`` on ranges that cover `items`."""
-        size = max(1, -(-items // (8 * self.threads)))
+        pieces = 8 * self.threads if self.threads > 1 else 1
+        size = max(1, -(-items // pieces))
         starts = iter(range(0, items, size))
 
         def work() -> None:

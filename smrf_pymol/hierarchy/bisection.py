@@ -5,12 +5,12 @@ This finds subgroups that a few columns define, which distances over all columns
 
 import numpy as np
 
-from ..alignment.alphabet import GAP, UNKNOWN, Codes
+from ..alignment.alphabet import UNKNOWN, Codes
 from ..alignment.weights import Weights
-from ..arrays import Indices, Mask, Table
+from ..arrays import Floats, Indices, Mask, Table
 from ..compute import inner, kernel
-from .evidence import BROAD, PRIORS, consensus, marginal
-from .ownership import combine
+from ..lanes import WIDTH, load, load_twenty, log, store, total
+from .evidence import BROAD, PRIORS, RESIDUES, marginal
 from .partition import node_cost
 from .pruning import LEAST_GAIN
 from .residue_sets import COLUMN_COST
@@ -60,32 +60,29 @@ def _best_split(
 
 
 @inner
-def _compare_sides(counts: Table, every_column: bool, odds: Table) -> float:
-    """Fill in the log odds of side 1 at the telling columns, and return their gain."""
-    gain, strength = 0.0, 5.0
+def _compare_sides(
+    counts: Table, every_column: bool, telling: np.ndarray, odds: Floats
+) -> tuple[int, float]:
+    """List the telling columns and side 1's log odds; return their number and gain."""
+    found, gain, strength = 0, 0.0, 5.0
     for column in range(len(counts)):
-        table = counts[column]
-        combine(table, 2, 0, 1, 1.0)
-        first, second = consensus(table, 0)[1], consensus(table, 1)[1]
-        difference = (
-            marginal(table, 0, BROAD, first)
-            + marginal(table, 1, BROAD, second)
-            - marginal(table, 2, BROAD, first + second)
-            - COLUMN_COST
-        )
+        first = load_twenty(counts[column, 0], 0)
+        second = load_twenty(counts[column, 1], 0)
+        both = first + second
+        apart = marginal(first, BROAD) + marginal(second, BROAD)
+        difference = apart - marginal(both, BROAD) - COLUMN_COST
         gain += max(difference, 0.0)
-        for residue in range(GAP):
-            odds[column, residue] = 0.0
-            if (every_column or difference > 0) and table[2, residue] > 0:
-                # Both sides are drawn towards the group's own frequencies.
-                prior = strength * (table[2, residue] + PRIORS[BROAD, residue])
-                prior /= first + second + strength
-                odds[column, residue] = np.log(
-                    (table[1, residue] + prior)
-                    * (first + strength)
-                    / ((table[0, residue] + prior) * (second + strength))
-                )
-    return gain
+        if difference <= 0 and not every_column:
+            continue
+        # Both sides are drawn towards the group's own frequencies.
+        prior = both + load(PRIORS, BROAD * WIDTH)
+        prior *= strength / (total(both) + strength)
+        sizes = (total(first) + strength) / (total(second) + strength)
+        ratios = (second + prior) / (first + prior) * sizes
+        store(odds, found * WIDTH, load(RESIDUES, 0) * log(ratios))
+        telling[found] = column
+        found += 1
+    return found, gain
 
 
 @kernel
@@ -94,9 +91,9 @@ def _refine(
 ) -> None:
     """Improve each split by hard expectation-maximisation, and find its gain."""
     rows, columns = codes.shape
-    odds = np.zeros((columns, UNKNOWN + 1))
+    telling, odds = np.empty(columns, np.uint32), np.empty((columns, WIDTH), np.float32)
     for trial in range(start, stop):
-        counts, totals = np.zeros((columns, 3, UNKNOWN + 1)), np.zeros(2)
+        counts, totals = np.zeros((columns, 2, UNKNOWN + 1)), np.zeros(2)
         side = sides[trial]
         for row in range(rows):
             to = int(side[row])
@@ -105,7 +102,7 @@ def _refine(
                 counts[column, to, codes[row, column]] += weights[row]
         settled = False
         for step in range(_STEPS + 1):
-            gain = _compare_sides(counts, step < _OPEN_STEPS, odds)
+            found, gain = _compare_sides(counts, step < _OPEN_STEPS, telling, odds)
             shares = (totals[0] + 1) / (totals[0] + totals[1] + 2)
             gains[trial] = (
                 gain + totals[0] * np.log(shares) + totals[1] * np.log(1 - shares)
@@ -114,9 +111,9 @@ def _refine(
                 break
             settled = step >= _OPEN_STEPS
             for row in range(rows):
-                lead = np.log((1 - shares) / shares)
-                for column in range(columns):
-                    lead += odds[column, codes[row, column]]
+                lead = np.float32(np.log((1 - shares) / shares))
+                for place in range(found):
+                    lead += odds[place, codes[row, telling[place]]]
                 if (lead > 0) != side[row]:
                     side[row], settled = lead > 0, False
                     to = int(side[row])

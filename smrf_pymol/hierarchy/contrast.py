@@ -10,11 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..alignment.alphabet import GAP
 from ..arrays import Indices, Mask, Table
 from ..compute import inner, kernel
-from .evidence import consensus, inside
-from .residue_sets import CHOICE_COUNTS, CHOICES, COLUMN_COST, SET_COSTS
+from ..lanes import Lanes, lane, largest, load, load_twenty, log, minimum, total
+from .residue_sets import COLUMN_COST, LANE_COSTS, LANE_SETS, inside
 from .rows import Rows
 
 #: The least lead of the foreground's share of matches over the background's.
@@ -81,28 +80,22 @@ def contrasts(rows: Rows, subtrees: Table, nodes: Indices, above: Indices) -> Co
 
 
 @inner
-def _pseudocount(weight: float) -> float:
-    return max(1.0, np.sqrt(weight) / 10)
-
-
-@inner
 def column_contrast(
-    n1: float, n: float, m1: float, m: float, alpha: float
-) -> tuple[float, float]:
-    """Return a set's log probability ratio, and the expected forced matches.
+    n1: Lanes, n: float, m1: Lanes, m: float, alpha: float
+) -> tuple[Lanes, Lanes]:
+    """Return each set's log probability ratio, and the expected forced matches.
 
     Of the foreground's weight `n`, `n1` lies in the set; of the background's `m`, `m1`.
     """
-    pseudo = _pseudocount(n + m)
+    pseudo = max(1.0, np.sqrt(n + m) / 10)
     forced = n1 * alpha / (alpha + (1 - alpha) * (m1 + pseudo) / (m + 2 * pseudo))
     theta = (m1 + n1 - forced + pseudo) / (m + n - forced + 2 * pseudo)
     null = (m1 + n1 + pseudo) / (m + n + 2 * pseudo)
-    phi = alpha + (1 - alpha) * theta
     ratio = (
-        n1 * np.log(phi / null)
-        + (n - n1) * np.log((1 - phi) / (1 - null))
-        + m1 * np.log(theta / null)
-        + (m - m1) * np.log((1 - theta) / (1 - null))
+        n1 * log((alpha + (1 - alpha) * theta) / null)
+        + (n - n1) * log((1 - alpha) * (1 - theta) / (1 - null))
+        + m1 * log(theta / null)
+        + (m - m1) * log((1 - theta) / (1 - null))
     )
     return ratio, forced
 
@@ -121,32 +114,22 @@ def _best_sets(
     forced: Table,
     totals: Table,
 ) -> None:
-    behind = np.empty((1, GAP))
     for item in range(start, stop):
-        front, whole = subtrees[nodes[item]], subtrees[max(above[item], 0)]
-        for column in range(len(front)):
-            commonest, n = consensus(front, column)
-            m = 0.0
-            for residue in range(GAP):
-                rest = whole[column, residue] - front[column, residue]
-                behind[0, residue] = rest if above[item] >= 0 else unrelated[residue]
-                m += behind[0, residue]
+        own, whole = subtrees[nodes[item]], subtrees[max(above[item], 0)]
+        for column in range(len(own)):
+            front, behind = load_twenty(own[column], 0), load_twenty(unrelated, 0)
+            if above[item] >= 0:
+                behind = load_twenty(whole[column], 0) - front
+            commonest, n, m = largest(front), total(front), total(behind)
             scores[item, column], totals[item, column] = 0.0, n
             if min(n, m) < 1e-6:
                 continue
-            own, best, pseudo = np.uint64(commonest), 0.0, _pseudocount(n + m)
-            for choice in range(CHOICE_COUNTS[own]):
-                chosen = CHOICES[own, choice]
-                n1, m1 = inside(front, column, chosen), inside(behind, 0, chosen)
-                if n1 / n <= m1 / m + _LEAST_LEAD:
-                    continue
-                # Chi-squared is an upper bound of the ratio that needs no logarithm.
-                null = (m1 + n1 + pseudo) / (m + n + 2 * pseudo)
-                squares = (n1 - n * null) ** 2 / n + (m1 - m * null) ** 2 / m
-                cost = COLUMN_COST + SET_COSTS[own, chosen]
-                if squares <= (best + cost) * null * (1 - null):
-                    continue
-                score, expected = column_contrast(n1, n, m1, m, alphas[item])
-                if score - cost > best:
-                    best = scores[item, column] = score - cost
-                    sets[item, column], forced[item, column] = chosen, expected
+            n1, m1 = inside(front, commonest), inside(behind, commonest)
+            ratios, expected = column_contrast(n1, n, m1, m, alphas[item])
+            short = minimum(n1 / n - m1 / m - _LEAST_LEAD, 0)
+            ratios += short * 1e15 - load(LANE_COSTS[commonest], 0) - COLUMN_COST
+            best = largest(ratios)
+            if lane(ratios, best) > 0:
+                scores[item, column] = lane(ratios, best)
+                sets[item, column] = LANE_SETS[commonest, best]
+                forced[item, column] = lane(expected, best)

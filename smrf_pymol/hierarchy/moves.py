@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ..alignment.alphabet import GAP
-from ..arrays import Indices, Mask, Table
+from ..arrays import Floats, Indices, Mask, Table
 from ..compute import kernel
-from .evidence import evidence
-from .ownership import OWNING_COST, owner_above
+from ..lanes import WIDTH, load, total
+from .evidence import best_prior, evidence, marginal
+from .ownership import OWNING_COST
 from .partition import Partition, node_cost
 from .pruning import LEAST_GAIN
 from .tree import depths, lineage, subtree_sums
@@ -57,7 +57,7 @@ def _move_gains(
     stop: int,
     parents: Indices,
     owned: Mask,
-    pools: Table,
+    pools: Floats,
     values: Table,
     gains: Table,
 ) -> None:
@@ -65,29 +65,34 @@ def _move_gains(
 
     At each column the pool is either owned or joins the owner in force at the target.
     """
-    joined, trial = np.empty(len(parents)), np.empty((1, GAP))
+    count = len(parents)
+    owners, in_force = np.empty(count, np.int64), np.empty(count, np.int64)
+    priors, joined = np.empty(count, np.int64), np.empty(count)
     for column in range(len(owned)):
-        owns, pool, value = owned[column], pools[column], values[column]
+        pool, value, found = pools[column], values[column], 0
+        for node in range(count):
+            in_force[node] = node if owned[column, node] else in_force[parents[node]]
+            owners[found] = node
+            found += owned[column, node]
         for node in range(max(start, 1), stop):
-            alone = evidence(pool, node)
-            if alone == 0:
+            part, home = load(pool, node * WIDTH), in_force[node]
+            if total(part) < 1e-3:
                 continue
-            present = alone = alone - OWNING_COST
-            home = -1 if owns[node] else owner_above(parents, owns, node)
-            for target in range(len(parents)):
-                if not owns[target]:
-                    joined[target] = joined[parents[target]]
-                    continue
-                sign = -1.0 if target == home else 1.0
-                for residue in range(GAP):
-                    trial[0, residue] = (
-                        pool[target, residue] + sign * pool[node, residue]
-                    )
-                change = sign * (evidence(trial, 0) - value[target])
-                joined[target] = max(change, alone)
-                if target == home:
-                    present = change
-            for target in range(len(parents)):
-                above = joined[max(parents[target], 0)]
-                gains[node, 0, target] += joined[target] - present
-                gains[node, 1, target] += max(joined[target], above) - present
+            present = alone = evidence(part) - OWNING_COST
+            if home != node:
+                present = value[home] - evidence(load(pool, home * WIDTH) - part)
+            # In two short loops, the processor works on several owners at once.
+            for place in range(found):
+                owner = owners[place]
+                priors[place], cost = best_prior(load(pool, owner * WIDTH) + part)
+                joined[owner] = -cost - value[owner]
+            for place in range(found):
+                owner = owners[place]
+                both = marginal(load(pool, owner * WIDTH) + part, priors[place])
+                joined[owner] = max(joined[owner] + both, alone) - present
+            joined[home] = max(alone - present, 0.0)
+            for target in range(count):
+                under = joined[in_force[target]]
+                above = joined[in_force[max(parents[target], 0)]]
+                gains[node, 0, target] += under
+                gains[node, 1, target] += max(under, above)

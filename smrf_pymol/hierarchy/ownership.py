@@ -3,32 +3,23 @@
 A node either owns a column or inherits it from its nearest owning ancestor; the root
 owns all. A node's *pool* holds its own rows' counts and the pools of its children that
 inherit. Each residue is thus coded once, in the pool of its nearest owner, which makes
-the total evidence comparable between trees. Tables are columns by nodes by residues.
+the total evidence comparable between trees. Tables are columns by nodes by lanes.
 """
 
 import numpy as np
 
-from ..alignment.alphabet import GAP
-from ..arrays import Indices, Mask, Table
+from ..arrays import Floats, Indices, Mask, Table
 from ..compute import inner, kernel
-from .evidence import consensus, evidence
+from ..lanes import WIDTH, Lanes, largest, load, load_twenty, store, total
+from .evidence import evidence
 from .residue_sets import COLUMN_COST
 
 #: What it costs a node to own a column: saying so, and naming the consensus.
 OWNING_COST = COLUMN_COST + 3.0
-#: The rows after the nodes' in a table of pools, for trying changes out.
-SPARE = 2
 _PASSES = 2
 #: Counts that are less surprising than this are not worth scoring on their own.
 _LEAST_SURPRISE = 8.0
 _LEAST_GAIN = 1e-3
-
-
-@inner
-def combine(pools: Table, target: int, first: int, second: int, factor: float) -> None:
-    """Set one pool to the first plus a multiple of the second."""
-    for residue in range(GAP):
-        pools[target, residue] = pools[first, residue] + factor * pools[second, residue]
 
 
 @inner
@@ -42,46 +33,38 @@ def owner_above(parents: Indices, owned: Mask, node: int) -> int:
 
 @inner
 def _pass_up(
-    parents: Indices, pools: Table, node: int, owner: int, factor: float
+    parents: Indices, pools: Floats, node: int, owner: int, counts: Lanes
 ) -> None:
-    above = node
-    while above != owner:
-        above = parents[above]
-        combine(pools, above, above, node, factor)
+    """Add counts to the pools above a node, up to its owner's."""
+    while node != owner:
+        node = parents[node]
+        store(pools, node * WIDTH, load(pools, node * WIDTH) + counts)
 
 
 @inner
-def _surprise(pools: Table, part: int, whole: int) -> float:
-    """Return half of Pearson's chi-squared for a part of a pool against the rest."""
-    size = total = 0.0
-    for residue in range(GAP):
-        size += pools[part, residue]
-        total += pools[whole, residue]
-    if min(size, total - size) < 1e-6:
-        return 0.0
-    share, surprise = size / total, 0.0
-    for residue in range(GAP):
-        excess = pools[part, residue] - share * pools[whole, residue]
-        surprise += excess * excess / (pools[whole, residue] + 0.5)
-    return surprise / (2 * share * (1 - share))
+def _surprising(part: Lanes, whole: Lanes) -> bool:
+    """Judge a part of a pool against the rest, by half of Pearson's chi-squared."""
+    share = total(part) / (total(whole) + np.float32(1e-6))
+    excess = part - share * whole
+    squares = total(excess * excess / (whole + 0.5))
+    return squares > _LEAST_SURPRISE * 2 * share * (1 - share)
 
 
 @inner
 def _toggle(
-    parents: Indices, owned: Mask, pools: Table, values: Table, node: int
+    parents: Indices, owned: Mask, pools: Floats, values: Table, node: int
 ) -> bool:
     """Let a node start or stop owning the column, if that raises the evidence."""
-    spare = len(parents)
     owner = owner_above(parents, owned, node)
-    if not owned[node] and _surprise(pools, node, owner) < _LEAST_SURPRISE:
+    part, whole = load(pools, node * WIDTH), load(pools, owner * WIDTH)
+    if not owned[node] and not _surprising(part, whole):
         return False
     factor = 1.0 if owned[node] else -1.0
-    alone = values[node] if owned[node] else evidence(pools, node)
-    combine(pools, spare, owner, node, factor)
-    rest = evidence(pools, spare)
+    alone = values[node] if owned[node] else evidence(part)
+    rest = evidence(whole + factor * part)
     if rest - values[owner] - factor * (alone - OWNING_COST) < _LEAST_GAIN:
         return False
-    _pass_up(parents, pools, node, owner, factor)
+    _pass_up(parents, pools, node, owner, factor * part)
     owned[node] = not owned[node]
     values[node], values[owner] = alone, rest
     return True
@@ -89,15 +72,19 @@ def _toggle(
 
 @inner
 def _take_over(
-    parents: Indices, ends: Indices, owned: Mask, pools: Table, values: Table, node: int
+    parents: Indices,
+    ends: Indices,
+    owned: Mask,
+    pools: Floats,
+    values: Table,
+    node: int,
 ) -> bool:
     """Let a node own the column in place of children that have one consensus."""
-    spare = len(parents)
     seen, shared = 0, -1
     child = node + 1
     while child < ends[node]:
         if owned[child]:
-            residue = consensus(pools, child)[0]
+            residue = largest(load(pools, child * WIDTH))
             if seen >> residue & 1 or not seen:
                 shared = residue
             seen |= 1 << residue
@@ -105,23 +92,23 @@ def _take_over(
     if shared < 0:
         return False
     owner = owner_above(parents, owned, node)
-    combine(pools, spare, owner, node, -1.0)
-    combine(pools, spare + 1, node, node, 0.0)
+    part = joined = load(pools, node * WIDTH)
     before = values[owner]
     child = node + 1
     while child < ends[node]:
-        if owned[child] and consensus(pools, child)[0] == shared:
-            combine(pools, spare + 1, spare + 1, child, 1.0)
+        pool = load(pools, child * WIDTH)
+        if owned[child] and largest(pool) == shared:
+            joined += pool
             before += values[child] - OWNING_COST
         child = ends[child]
-    rest, merged = evidence(pools, spare), evidence(pools, spare + 1)
+    rest, merged = evidence(load(pools, owner * WIDTH) - part), evidence(joined)
     if rest + merged - OWNING_COST - before < _LEAST_GAIN:
         return False
-    _pass_up(parents, pools, node, owner, -1.0)
-    combine(pools, node, spare + 1, node, 0.0)
+    _pass_up(parents, pools, node, owner, 0 - part)
+    store(pools, node * WIDTH, joined)
     child = node + 1
     while child < ends[node]:
-        if owned[child] and consensus(pools, child)[0] == shared:
+        if owned[child] and largest(load(pools, child * WIDTH)) == shared:
             owned[child] = False
         child = ends[child]
     owned[node] = True
@@ -131,7 +118,7 @@ def _take_over(
 
 @inner
 def settle(
-    parents: Indices, ends: Indices, owned: Mask, pools: Table, values: Table
+    parents: Indices, ends: Indices, owned: Mask, pools: Floats, values: Table
 ) -> float:
     """Improve one column's ownership from a start, and return its evidence.
 
@@ -141,9 +128,9 @@ def settle(
     count = len(parents)
     for node in range(count - 1, -1, -1):
         if owned[node]:
-            values[node] = evidence(pools, node)
+            values[node] = evidence(load(pools, node * WIDTH))
         else:
-            combine(pools, parents[node], parents[node], node, 1.0)
+            _pass_up(parents, pools, node, parents[node], load(pools, node * WIDTH))
     for _ in range(_PASSES):
         changed = False
         for node in range(count - 1, 0, -1):
@@ -152,11 +139,11 @@ def settle(
                 changed |= _take_over(parents, ends, owned, pools, values, node)
         if not changed:
             break
-    total = OWNING_COST
+    value = OWNING_COST
     for node in range(count):
         if owned[node]:
-            total += values[node] - OWNING_COST
-    return total
+            value += values[node] - OWNING_COST
+    return value
 
 
 @kernel
@@ -167,15 +154,15 @@ def fit_columns(
     ends: Indices,
     counts: Table,
     owned: Mask,
-    pools: Table,
+    pools: Floats,
     values: Table,
 ) -> None:
     """Settle each column, starting from the ownership that is given."""
     for column in range(start, stop):
+        pool = pools[column]
         for node in range(len(parents)):
-            for residue in range(GAP):
-                pools[column, node, residue] = counts[node, column, residue]
-        settle(parents, ends, owned[column], pools[column], values[column])
+            store(pool, node * WIDTH, load_twenty(counts[node, column], 0))
+        settle(parents, ends, owned[column], pool, values[column])
 
 
 @kernel
@@ -186,7 +173,7 @@ def deletion_losses(
     ends: Indices,
     counts: Table,
     owned: Mask,
-    pools: Table,
+    pools: Floats,
     values: Table,
     losses: Table,
 ) -> None:
@@ -198,7 +185,7 @@ def deletion_losses(
     count = len(parents)
     few_parents, few_ends = np.empty(count, np.int64), np.empty(count, np.int64)
     few_owned, few_values = np.empty(count, np.bool_), np.empty(count)
-    few = np.empty((count + SPARE, GAP))
+    few = np.empty((count, WIDTH), np.float32)
     for column in range(start, stop):
         owns, pool, value = owned[column], pools[column], values[column]
         for node in range(1, count):
@@ -206,18 +193,15 @@ def deletion_losses(
                 continue
             owner, parent = owner_above(parents, owns, node), parents[node]
             heir = int(owner != parent)
-            for residue in range(GAP):
-                few[0, residue] = pool[owner, residue] - pool[parent, residue]
-                few[heir, residue] = (
-                    pool[parent, residue] + counts[node, column, residue]
-                )
+            above = load(pool, parent * WIDTH)
+            store(few, 0, load(pool, owner * WIDTH) - above)
+            store(few, heir * WIDTH, above + load_twenty(counts[node, column], 0))
             few_parents[heir], few_parents[0] = 0, -1
             few_owned[0] = few_owned[heir] = True
             before = value[owner] + value[node] - OWNING_COST
             size, child = heir + 1, node + 1
             while child < ends[node]:
-                for residue in range(GAP):
-                    few[size, residue] = pool[child, residue]
+                store(few, size * WIDTH, load(pool, child * WIDTH))
                 few_parents[size], few_ends[size] = heir, size + 1
                 few_owned[size] = owns[child]
                 if owns[child]:

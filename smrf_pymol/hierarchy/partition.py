@@ -8,8 +8,9 @@ from scipy.sparse import csr_array
 from scipy.special import gammaln
 
 from ..alignment.alphabet import GAP
-from ..arrays import Indices, Mask, Table
-from .ownership import OWNING_COST, SPARE, deletion_losses, fit_columns
+from ..arrays import Floats, Indices, Mask, Table
+from ..lanes import WIDTH
+from .ownership import OWNING_COST, deletion_losses, fit_columns
 from .residue_sets import PATTERN_SHARE
 from .rows import Rows
 from .tree import held, rearranged, subtree_ends, subtree_sums
@@ -38,7 +39,7 @@ class Ownership(NamedTuple):
     """By column and node: whether it owns the column, its pool, the pool's evidence."""
 
     owned: Mask
-    pools: Table
+    pools: Floats
     values: Table
 
 
@@ -115,7 +116,7 @@ class Partition:
         count, columns = len(self), self.rows.columns
         found = Ownership(
             np.ones((columns, count), bool),
-            np.empty((columns, count + SPARE, GAP)),
+            np.empty((columns, count, WIDTH), np.float32),
             np.empty((columns, count)),
         )
         if self.guess is not None:

@@ -1,5 +1,6 @@
 """Scoring aligned rows against every node, and drawing a node for each."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,14 +9,23 @@ from scipy.sparse import csr_array
 from ..alignment.alphabet import GAP, UNKNOWN, Codes
 from ..arrays import Floats, Indices, Mask, Table
 from ..compute import inner, kernel
-from .evidence import PRIORS, best_prior, consensus
+from ..lanes import (
+    STRIDE,
+    WIDTH,
+    aligned_rows,
+    lane,
+    load,
+    load_twenty,
+    log,
+    maximum,
+    total,
+)
+from .evidence import PRIORS, best_prior
 from .pace import Pace
 from .partition import Partition
 from .tree import REJECTED
 
 _REJECT_PRIOR = 0.7
-#: Tables are padded to a multiple of this many nodes, to fill whole vectors.
-_LANES = 32
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,8 +47,9 @@ class Profiles:
     def of(cls, partition: Partition) -> "Profiles":
         """Give each node the distribution of its nearest owner at each column."""
         rows, count = partition.rows, len(partition)
-        width = -(-count // _LANES) * _LANES
-        odds = np.zeros((rows.columns, UNKNOWN + 1, width), np.float32)
+        # The nodes are padded to fill whole cache lines.
+        shape = rows.columns, UNKNOWN + 1, -(-count // STRIDE)
+        odds = aligned_rows(math.prod(shape)).reshape(*shape[:2], -1)
         rows.pace.run(
             _fill_odds,
             rows.columns,
@@ -102,7 +113,7 @@ def _fill_odds(
     stop: int,
     parents: Indices,
     owned: Mask,
-    pools: Table,
+    pools: Floats,
     composition: Table,
     odds: Floats,
 ) -> None:
@@ -113,13 +124,13 @@ def _fill_odds(
                 for residue in range(GAP):
                     table[residue, node] = table[residue, parents[node]]
                 continue
-            commonest, total = consensus(pool, node)
-            prior = best_prior(pool, node, commonest, total)
+            counts = maximum(load(pool, node * WIDTH), 0)
+            prior = best_prior(counts)[0]
+            size = total(counts) + PRIORS[prior, GAP]
+            shares = (counts + load(PRIORS, prior * WIDTH)) / size
+            ratios = log(shares / load_twenty(composition, 0))
             for residue in range(GAP):
-                total += PRIORS[prior, residue]
-            for residue in range(GAP):
-                share = (pool[node, residue] + PRIORS[prior, residue]) / total
-                table[residue, node] = np.log(share / composition[residue])
+                table[residue, node] = lane(ratios, residue)
 
 
 @inner

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ..alignment.alphabet import GAP
 from ..arrays import Indices, Table
 from ..compute import inner, kernel
+from ..lanes import load_twenty
 from .contrast import contrasts
 from .evidence import evidence
 from .ownership import OWNING_COST
@@ -115,22 +115,18 @@ class _Shrinking:
 
 @inner
 def _least_difference(
-    parents: Indices, ends: Indices, table: Table, node: int, part: int, pair: Table
+    parents: Indices, ends: Indices, subtrees: Table, column: int, node: int, part: int
 ) -> float:
     """Return the least evidence that a part of a node differs from its neighbours."""
     parent = other = parents[node]
-    for residue in range(GAP):
-        pair[0, residue] = table[part, residue]
-    alone, least = evidence(pair, 0), np.inf
+    ours = load_twenty(subtrees[part, column], 0)
+    alone, least = evidence(ours), np.inf
     while other < ends[parent] and least > 0:
         if other != node and other != 0:
-            for residue in range(GAP):
-                count = table[other, residue]
-                if other == parent:
-                    count = table[parents[parent], residue] - count
-                pair[0, residue] = count
-                pair[1, residue] = count + table[part, residue]
-            least = min(least, alone + evidence(pair, 0) - evidence(pair, 1))
+            theirs = load_twenty(subtrees[other, column], 0)
+            if other == parent:
+                theirs = load_twenty(subtrees[parents[parent], column], 0) - theirs
+            least = min(least, alone + evidence(theirs) - evidence(theirs + ours))
         other = other + 1 if other == parent else ends[other]
     return least
 
@@ -150,15 +146,13 @@ def _pay_by_novelty(
     The neighbours are each sibling, and the parent's background. A column counts only
     if each of the node's children differs from them too.
     """
-    pair = np.empty((2, GAP))
     for item in range(start, stop):
         node = nodes[item]
         for column in range(subtrees.shape[1]):
-            table, child = subtrees[:, column], node + 1
-            gain = _least_difference(parents, ends, table, node, node, pair)
-            gain -= OWNING_COST
+            tree, child = (parents, ends, subtrees), node + 1
+            gain = _least_difference(*tree, column, node, node) - OWNING_COST
             while child < ends[node] and gain > 0:
-                if _least_difference(parents, ends, table, node, child, pair) <= 0:
+                if _least_difference(*tree, column, node, child) <= 0:
                     gain = 0.0
                 child = ends[child]
             if 0 < gain < np.inf:

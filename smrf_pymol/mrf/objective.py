@@ -11,16 +11,13 @@ from ..compute import Workers, inner, kernel
 from ..lanes import (
     STRIDE,
     WIDTH,
-    add,
     aligned_rows,
     exp,
     fill,
     load,
     log,
-    multiply,
     store,
     store_totals,
-    subtract,
     total,
 )
 from .bundles import BLOCK, BUNDLE, Bundles
@@ -161,10 +158,10 @@ def _node_likelihoods(
             for m in range(0, rows, 4):
                 p0 = p1 = p2 = p3 = load(factors, 0)
                 for k in range(degree):
-                    p0 = multiply(p0, load(factors, offsets[k, m]))
-                    p1 = multiply(p1, load(factors, offsets[k, m + 1]))
-                    p2 = multiply(p2, load(factors, offsets[k, m + 2]))
-                    p3 = multiply(p3, load(factors, offsets[k, m + 3]))
+                    p0 *= load(factors, offsets[k, m])
+                    p1 *= load(factors, offsets[k, m + 1])
+                    p2 *= load(factors, offsets[k, m + 2])
+                    p3 *= load(factors, offsets[k, m + 3])
                 store(block, m * STRIDE, p0)
                 store(block, (m + 1) * STRIDE, p1)
                 store(block, (m + 2) * STRIDE, p2)
@@ -178,14 +175,13 @@ def _node_likelihoods(
                 loss -= weight[m] * log(chances[m] * scale)
                 scales[m] = weight[m] * scale
 
-            node_sum = fill(np.float32(0))
+            node_sum = fill(0)
             for m in range(rows):
-                expected = multiply(load(block, m * STRIDE), fill(scales[m]))
-                seen = multiply(load(one_hot, observed[m] * STRIDE), fill(weight[m]))
-                residual = subtract(expected, seen)
+                expected = load(block, m * STRIDE) * scales[m]
+                residual = expected - load(one_hot, observed[m] * STRIDE) * weight[m]
                 store(block, m * STRIDE, residual)
-                node_sum = add(node_sum, residual)
-            store(sums, 0, add(load(sums, 0), node_sum))
+                node_sum += residual
+            store(sums, 0, load(sums, 0) + node_sum)
 
             for k in range(degree):
                 other = node_of_end[own_ends[k] ^ 1]
@@ -193,11 +189,11 @@ def _node_likelihoods(
                 for bundle in range(len(own) // BUNDLE):
                     at = bundle * BUNDLE
                     left = load(block, own[at + 1] * STRIDE)
-                    left = add(left, load(block, own[at + 2] * STRIDE))
+                    left += load(block, own[at + 2] * STRIDE)
                     right = load(block, own[at + 3] * STRIDE)
-                    right = add(right, load(block, own[at + 4] * STRIDE))
+                    right += load(block, own[at + 4] * STRIDE)
                     offset = (1 + STATES * k + own[at]) * STRIDE
-                    store(sums, offset, add(load(sums, offset), add(left, right)))
+                    store(sums, offset, load(sums, offset) + (left + right))
 
         losses[node] = loss
         store(v_gradient, node * WIDTH, load(sums, 0))
@@ -206,7 +202,7 @@ def _node_likelihoods(
             for b in range(STATES):
                 row = load(sums, (1 + STATES * k + b) * STRIDE)
                 store(end_gradients, (table + b) * WIDTH, row)
-                rest = subtract(rest, row)
+                rest -= row
             left_out = commonest[node_of_end[own_ends[k] ^ 1]]
             store(end_gradients, (table + left_out) * WIDTH, rest)
 
@@ -244,12 +240,12 @@ def _join_ends(
         for a in range(STATES):
             for b in range(STATES):
                 gradient[edge, a, b] = end_gradients[2 * edge, b, a]
-        square = fill(np.float32(0))
+        square = fill(0)
         for a in range(STATES):
             offset = (edge * STATES + a) * WIDTH
             row = load(w, offset)
-            square = add(square, multiply(row, row))
+            square += row * row
             other = load(end_gradients, ((2 * edge + 1) * STATES + a) * WIDTH)
-            other = add(other, multiply(row, fill(twice_lambda)))
-            store(gradient, offset, add(load(gradient, offset), other))
+            other += row * twice_lambda
+            store(gradient, offset, load(gradient, offset) + other)
         squares[edge] = total(square)

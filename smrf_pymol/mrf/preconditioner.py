@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 from ..alignment.alphabet import STATES, Codes
 from ..arrays import Floats, Indices
 from ..compute import Workers, kernel
-from ..lanes import WIDTH, add, fill, load, multiply, store, subtract, total
+from ..lanes import WIDTH, fill, load, store, total
 from .objective import Problem
 
 #: A node's neighbours are correlated, so its tables together are stiffer than their
@@ -151,21 +151,20 @@ def _scale_tables(
     for edge in range(start, stop):
         i, j = edges[edge, 0], edges[edge, 1]
         frequency, absorption = load(frequencies, j * WIDTH), load(absorbed, j * WIDTH)
-        margin = effect = fill(np.float32(0))
+        margin = effect = fill(0)
         for a in range(STATES):
             offset = (edge * STATES + a) * WIDTH
             row = load(gradient, offset)
-            row = subtract(row, multiply(frequency, fill(absorbed[i, a])))
-            row = subtract(row, multiply(absorption, fill(frequencies[i, a])))
-            row = multiply(row, load(scales, offset))
+            row -= frequency * absorbed[i, a]
+            row -= absorption * frequencies[i, a]
+            row *= load(scales, offset)
             store(w, offset, row)
             margins[edge, 0, a] = total(row) / np.float32(STATES)
-            effects[edge, 0, a] = total(multiply(row, frequency))
-            margin = add(margin, row)
-            effect = add(effect, multiply(row, fill(frequencies[i, a])))
+            effects[edge, 0, a] = total(row * frequency)
+            margin += row
+            effect += row * frequencies[i, a]
         mean = total(margin) / np.float32(STATES * STATES)
-        margin = subtract(multiply(margin, fill(np.float32(1 / STATES))), fill(mean))
-        store(margins, (2 * edge + 1) * WIDTH, margin)
+        store(margins, (2 * edge + 1) * WIDTH, margin * (1 / STATES) - mean)
         store(effects, (2 * edge + 1) * WIDTH, effect)
 
 
@@ -183,8 +182,8 @@ def _balance_nodes(
     for edge in range(len(edges)):
         for side in range(2):
             node, end = edges[edge, side] * WIDTH, (2 * edge + side) * WIDTH
-            cancelled = multiply(load(overlap, node), load(effects, end))
-            store(v, node, add(load(v, node), subtract(load(margins, end), cancelled)))
+            cancelled = load(overlap, node) * load(effects, end)
+            store(v, node, load(v, node) + (load(margins, end) - cancelled))
     for node in range(len(v)):
         mean = np.float32(0)
         for a in range(STATES):
@@ -209,9 +208,8 @@ def _balance_tables(
     used[:STATES] = 1
     for edge in range(start, stop):
         i, j = edges[edge, 0], edges[edge, 1]
-        columns = multiply(load(v, j * WIDTH), fill(share))
-        columns = subtract(columns, load(margins, (2 * edge + 1) * WIDTH))
+        columns = load(v, j * WIDTH) * share - load(margins, (2 * edge + 1) * WIDTH)
         for a in range(STATES):
             offset = (edge * STATES + a) * WIDTH
-            shift = add(columns, fill(v[i, a] * share - margins[edge, 0, a]))
-            store(w, offset, add(load(w, offset), multiply(shift, load(used, 0))))
+            shift = columns + (v[i, a] * share - margins[edge, 0, a])
+            store(w, offset, load(w, offset) + shift * load(used, 0))

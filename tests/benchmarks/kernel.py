@@ -25,7 +25,7 @@ from smrf_pymol import smrf
 from smrf_pymol.alignment.alphabet import GAP
 from smrf_pymol.alignment.formats import read_alignments
 from smrf_pymol.compute import Workers
-from smrf_pymol.lanes import STRIDE, add, aligned_rows, load, store
+from smrf_pymol.lanes import STRIDE, aligned_rows, load, store
 from smrf_pymol.mrf.bundles import BUNDLE, Bundles
 from smrf_pymol.mrf.objective import Objective, Problem
 
@@ -37,9 +37,9 @@ def loading(rows):
     a = b = c = d = load(rows, 0)
     for step in range(0, ROWS * TIMES, 4):
         at = step % ROWS * STRIDE
-        a, b = add(a, load(rows, at)), add(b, load(rows, at + STRIDE))
-        c, d = add(c, load(rows, at + 2 * STRIDE)), add(d, load(rows, at + 3 * STRIDE))
-    store(rows, 0, add(add(a, b), add(c, d)))
+        a, b = a + load(rows, at), b + load(rows, at + STRIDE)
+        c, d = c + load(rows, at + 2 * STRIDE), d + load(rows, at + 3 * STRIDE)
+    store(rows, 0, a + b + c + d)
 
 
 @njit

@@ -15,18 +15,19 @@ from smrf_pymol.alignment.columns import BACKGROUND
 from smrf_pymol.hierarchy import Settings
 from smrf_pymol.hierarchy.bisection import halves
 from smrf_pymol.hierarchy.consensus import Grouping, consensus_tree, overlaps
-from smrf_pymol.hierarchy.contrast import column_contrast
+from smrf_pymol.hierarchy.contrast import column_contrast, contrasts
 from smrf_pymol.hierarchy.distances import distances, nearest, pack
-from smrf_pymol.hierarchy.evidence import evidence, log_gamma
+from smrf_pymol.hierarchy.evidence import BROAD, evidence, marginal
 from smrf_pymol.hierarchy.moves import regrafted
 from smrf_pymol.hierarchy.ownership import OWNING_COST
 from smrf_pymol.hierarchy.pace import Pace
 from smrf_pymol.hierarchy.partition import Partition
 from smrf_pymol.hierarchy.placement import Profiles
 from smrf_pymol.hierarchy.pruning import pruned
-from smrf_pymol.hierarchy.residue_sets import HOLDS, SET_COSTS, SETS
+from smrf_pymol.hierarchy.residue_sets import COLUMN_COST, HOLDS, SET_COSTS, SETS
 from smrf_pymol.hierarchy.rows import Rows
 from smrf_pymol.hierarchy.tree import lineage
+from smrf_pymol.lanes import fill, lane, load_twenty
 from smrf_pymol.progress import silent
 
 
@@ -69,16 +70,20 @@ def test_the_sets_have_a_proper_prior():
     assert np.exp(-SET_COSTS).sum(axis=1) == pytest.approx(1)
 
 
-def test_log_gamma():
-    for x in np.geomspace(1 / 64, 1e8, 500):
-        assert abs(log_gamma(x) - math.lgamma(x)) < 1e-7 * max(x, 2)
+def test_single_precision_holds_for_a_million_rows():
+    random, prior = np.random.default_rng(0), 5 * BACKGROUND
+    compiled = njit(lambda counts: marginal(load_twenty(counts, 0), BROAD))
+    for size in 0, *np.geomspace(1e-3, 1e6, 500):
+        counts = size * random.dirichlet(np.full(GAP, random.choice([0.02, 0.3, 5])))
+        each = gammaln(prior + counts) - gammaln(prior)
+        exact = each.sum() + gammaln(prior.sum()) - gammaln(prior.sum() + size)
+        assert abs(compiled(counts) - exact) < 1e-4 + 1e-6 * size
 
 
 def test_evidence():
     random = np.random.default_rng(0)
     table = random.dirichlet(np.full(GAP, 0.1), 200) * random.uniform(1, 500, (200, 1))
-    compiled = njit(lambda table, row: evidence(table, row))
-    fast = [compiled(table, row) for row in range(len(table))]
+    fast = list(map(njit(lambda counts: evidence(load_twenty(counts, 0))), table))
     assert fast == pytest.approx(list(map(slow_evidence, table)), abs=1e-3)
 
 
@@ -98,7 +103,7 @@ def test_ownership_is_nearly_the_best_of_all_choices(pace):
     shortfalls = []
     for j, counts in enumerate(partition.counts.transpose(1, 0, 2)):
         value, slow_pools = slow_column(truth.parents, counts, owned[j])
-        assert pools[j, :5][owned[j]] == pytest.approx(slow_pools[owned[j]], abs=1e-6)
+        assert pools[j, owned[j], :GAP] == pytest.approx(slow_pools[owned[j]], abs=1e-3)
         cost = OWNING_COST * (owned[j].sum() - 1)
         assert values[j, owned[j]].sum() - cost == pytest.approx(value, abs=1e-2)
         choices = itertools.product([True], *[[False, True]] * 4)
@@ -158,9 +163,15 @@ def test_rows_are_drawn_by_their_probabilities(planted, pace):
     assert shares == pytest.approx(softmax([0, *slow]), abs=0.01)
 
 
+@njit
+def one_contrast(n1, n, m1, m, alpha):
+    ratio, forced = column_contrast(fill(n1), n, fill(m1), m, alpha)
+    return lane(ratio, 0), lane(forced, 0)
+
+
 def test_a_column_contrast_is_the_gain_in_likelihood():
     # 85% forced and the rest like a background of 10% make 86.5% matches.
-    ratio, forced = column_contrast(8650.0, 1e4, 1000.0, 1e4, 0.85)
+    ratio, forced = one_contrast(8650.0, 1e4, 1000.0, 1e4, 0.85)
 
     def fit(k, n):
         return k * math.log(k / n) + (n - k) * math.log(1 - k / n)
@@ -168,6 +179,31 @@ def test_a_column_contrast_is_the_gain_in_likelihood():
     exact = fit(8650, 1e4) + fit(1000, 1e4) - fit(9650, 2e4)
     assert ratio == pytest.approx(exact, rel=1e-3)
     assert forced == pytest.approx(8500, rel=1e-3)
+
+
+def slow_best_set(front, behind, alpha):
+    n, m, best = front.sum(), behind.sum(), (0, 0)
+    for holds, cost in zip(HOLDS, SET_COSTS[front.argmax()], strict=True):
+        n1, m1 = front[holds].sum(), behind[holds].sum()
+        if n1 / n > m1 / m + 0.1:
+            ratio, forced = one_contrast(n1, n, m1, m, alpha)
+            best = max(best, (ratio - cost - COLUMN_COST, forced))
+    return best
+
+
+def test_each_column_gets_the_best_of_all_sets(planted):
+    front = planted.subtrees[2]
+    behind, alpha = planted.subtrees[planted.parents[2]] - front, 5 / 6
+    for _ in range(2):
+        each = map(slow_best_set, front, behind, itertools.repeat(alpha))
+        scores, forced = np.transpose(list(each))
+        best = np.argsort(-scores)[: min(Settings.most_columns, (scores > 0).sum())]
+        alpha = (5 + forced[best].sum()) / (6 + front[best].sum())
+    found = contrasts(
+        planted.rows, planted.subtrees, np.array([2]), planted.parents[2:3]
+    )
+    assert found.scores[0] == pytest.approx(scores, abs=0.01)
+    assert set(np.flatnonzero(found.chosen[0])) == set(best)
 
 
 def test_distances(pace):
