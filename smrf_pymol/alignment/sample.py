@@ -63,10 +63,14 @@ def take_sample(
         present = residues >= max(options.min_row_coverage * len(places), 1)
         own = states[places].compress(present, axis=1)
         if (own == own[:, :1]).all():
+            which, other = "the protein", ""
+            if len(proteins) > 1:
+                which = f"the chain of {len(places):,} residues"
+                other = "select the other chains, "
             raise InputError(
                 f"{int(present.sum()):,} of its {alignment.rows:,} rows cover "
-                f"{options.min_row_coverage:.0%} of the protein, and no two of them "
-                "differ; search for more homologues, or lower min_row_coverage."
+                f"{options.min_row_coverage:.0%} of {which}, and no two of them "
+                f"differ; search for more homologues, {other}or lower min_row_coverage."
             )
         chosen = row_weights(own, options.weights, options.seed, workers)
         weights[protein, present] = chosen

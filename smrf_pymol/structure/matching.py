@@ -109,6 +109,14 @@ def choose_alignment(
         except InputError:
             if not searches and number == len(alignments) - 1:
                 raise
+    # A designed binder has no family, but its target can be analysed.
+    with_family = {
+        number: kept
+        for number, hits in searches.items()
+        if (kept := [h for h in hits if not _is_orphan(h, alignments[number])])
+        and kept[0].columns is not None
+    }
+    searches = with_family or searches
     chosen = max(searches, key=lambda n: (searches[n][0].rank(), alignments[n].rows))
     hits, alignment = searches[chosen], alignments[chosen]
     if hits[0].columns is None:
@@ -144,6 +152,15 @@ def search_chains(
     if row is None:
         _search_profile(alignment, list(hits.values()))
     return sorted(hits.values(), key=ChainHit.rank, reverse=True)
+
+
+def _is_orphan(hit: ChainHit, alignment: Alignment) -> bool:
+    """Say whether a protein has columns, in which no row differs from its own."""
+    if hit.columns is None or len(hit.codes) < _LEAST_PARTNER:
+        return False
+    codes = alignment.codes
+    columns = (codes[:, column] for column in hit.columns[hit.columns >= 0])
+    return not any(((c != c[hit.best.row]) & (c < GAP)).any() for c in columns)
 
 
 def _search_profile(alignment: Alignment, hits: list[ChainHit]) -> None:

@@ -133,3 +133,21 @@ def test_the_chains_of_a_cleaved_protein_are_all_scored(trypsin, family):
         assert np.isfinite(result.scores(score)[:223]).all()
     root = subgroup_text.levels(result.member, result.member.levels(0))[0]
     assert {"E/H57", "F/D194"} <= set(root.split())
+
+
+@pytest.mark.parametrize("layout", ["paired", "separate"])
+@pytest.mark.parametrize(("kept", "lone"), ["EI", "IE"])
+def test_a_partner_without_homologues_is_left_out(
+    trypsin, tmp_path, layout, kept, lone
+):
+    rows = relatives(sequence_of(trypsin, f"chain {kept}"), 60)
+    binder = sequence_of(trypsin, f"chain {lone}")
+    if layout == "paired":
+        joined = [rows[0] + binder, *(row + "-" * len(binder) for row in rows[1:])]
+        path = write_fasta(tmp_path / "a", [*joined, "-" * len(rows[0]) + binder])
+    else:
+        path = write_fasta(tmp_path / "a", rows, f">binder\n{binder}\n\0")
+    result = smrf("3tgi", path, hierarchy=0, _self=trypsin)
+    assert (len(result.match.proteins), result.chain_names(0)) == (1, [kept])
+    assert result.rows_used == 61
+    assert f"Not scored: chain {lone}" in text.notes(result)[-1]
