@@ -9,7 +9,14 @@ from .arrays import Indices
 from .errors import InputError
 from .hierarchy.tables import read_user_text
 
+#: The fit needs about 25 kB an edge. 10,000 columns have half this many at 8 A.
+MOST_EDGES = 120_000
+_MOST_BYTES = 20_000_000
 _FIELD = re.compile(r"""[^\s,;"']+""")
+#: Spreadsheets' errors, such as #N/A and #REF!, are no comments.
+_COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?]).*")
+#: A whole number, perhaps as pandas or NumPy writes it. 1.200 might mean 1200.
+_NUMBER = re.compile(r"\d{1,9}(\.00?)?|\d(\.\d+)?e\+?0?\d", re.I)
 
 
 def read_edge_list(path: Path, columns: int) -> Indices:
@@ -17,24 +24,33 @@ def read_edge_list(path: Path, columns: int) -> Indices:
 
     Each line has two columns' numbers, from 1. Titles may precede the first.
     """
-    edges: list[list[int]] = []
+    too_many = InputError(
+        f"{path.name}: is over the limit of {MOST_EDGES:,} edges or 20 MB; keep the "
+        "edges of residues that lie close."
+    )
+    if path.is_file() and path.stat().st_size > _MOST_BYTES:
+        raise too_many
+    edges: set[tuple[int, int]] = set()
     for number, line in enumerate(read_user_text(path).splitlines(), 1):
-        words = _FIELD.findall(line.partition("#")[0])
-        numbers = [int(word) for word in words if word.isdecimal() and len(word) < 10]
-        if not words or not (edges or words[0].lstrip("-")[:1].isdecimal()):
+        words = _FIELD.findall(_COMMENT.sub("", line))
+        ends = [float(word) for word in words if _NUMBER.fullmatch(word)]
+        # Half numbers is a damaged first edge, and no title.
+        if not words or not (edges or 2 * len(ends) >= len(words)):
             continue
-        if len(words) != 2 or len(numbers) != 2:
-            fault = "is not an edge; give two column numbers on each line"
-        elif min(numbers) < 1 or max(numbers) > columns:
+        if len(words) != 2 or len(ends) != 2 or not all(map(float.is_integer, ends)):
+            fault = "is not an edge; give two column numbers, or start a title with #"
+        elif min(ends) < 1 or max(ends) > columns:
             fault = f"names a column that is not modelled; give 1 to {columns:,}"
-        elif numbers[0] == numbers[1]:
+        elif ends[0] == ends[1]:
             fault = "joins a column to itself; remove it"
         else:
-            edges.append(sorted(numbers))
+            edges.add((int(min(ends)), int(max(ends))))
+            if len(edges) > MOST_EDGES:
+                raise too_many
             continue
         raise InputError(f"{path.name}: line {number:,} {fault}.")
     if not edges:
         raise InputError(
             f"{path.name}: holds no edges; give two column numbers on each line."
         )
-    return np.unique(edges, axis=0) - 1
+    return np.array(sorted(edges)) - 1

@@ -6,16 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .alignment.sample import Sample
-from .edge_list import read_edge_list
+from .edge_list import MOST_EDGES, read_edge_list
 from .errors import InputError
 from .options import Options
 from .structure.contacts import Contacts, find_contacts, given_contacts
 from .structure.matching import Match
 from .structure.model import Structure
 from .words import counted
-
-#: The fit needs about 25 kB an edge. 10,000 columns have half this many at 8 A.
-MOST_EDGES = 120_000
 
 
 def choose_edges(
@@ -51,11 +48,17 @@ def _contacts(
             f"{structure.name} has {len(contacts.edges):,} contacts, over the limit of "
             f"{MOST_EDGES:,}; lower cutoff, or select fewer residues."
         )
-    if len(contacts.edges) == 0:
-        remedy = "lower min_plddt" if doubtful.any() else "raise cutoff"
+    if len(contacts.edges) == 0 and doubtful.any():
         raise InputError(
-            f"{structure.name} has no contacts among its matched, reliable residues; "
-            f"select more of it, or {remedy}."
+            f"{structure.name} has no contacts left, as its B-factors were read as "
+            f"pLDDT, and {counted(int(doubtful.sum()), 'residue')} fell under "
+            f"{options.min_plddt:g}; lower min_plddt, or give predicted=no if it is no "
+            "prediction."
+        )
+    if len(contacts.edges) == 0:
+        raise InputError(
+            f"{structure.name} has no contacts among its matched residues; select more "
+            "of it, or raise cutoff."
         )
     return contacts
 
@@ -66,11 +69,6 @@ def _given_graph(
     """Return the user's edges, and a note on them."""
     path = Path(str(options.graph))
     edges = read_edge_list(path, len(match.columns))
-    if len(edges) > MOST_EDGES:
-        raise InputError(
-            f"{path.name}: has {len(edges):,} edges, over the limit of {MOST_EDGES:,}; "
-            "keep those of residues that lie close."
-        )
     kept = (match.residue_of_node() >= 0)[edges].all(axis=1)
     if not kept.any():
         raise InputError(

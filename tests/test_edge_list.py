@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 from pymol import CmdException
 
-from smrf_pymol import smrf
+from smrf_pymol import edge_list, smrf
 from smrf_pymol.edge_list import read_edge_list
+from smrf_pymol.errors import InputError
 
 
 def test_the_contacts_as_a_list_give_the_same_fit(trypsin, family, analysis, tmp_path):
@@ -31,6 +32,7 @@ def test_far_edges_are_fitted_and_unresolved_ones_counted(trypsin, family, tmp_p
         "1 2\n3\t9\n",
         "\ufeffMy edges\r\ni,j\r\n\r\n2,1\r\n3,9\r\n,\r\n",
         "1;2\r9;3 # x\r1;2",
+        "3tgi contacts under 8 A\n1.0,2.0\n3.000000e+00 9.000000e+00",
     ],
 )
 def test_lists_as_people_save_them(tmp_path, text):
@@ -45,6 +47,10 @@ def test_lists_as_people_save_them(tmp_path, text):
         ("1 2\n1 999", "line 2 names a column"),
         ("1 2\nA B", "line 2 is not an edge"),
         ("1 2 0.5", "line 1 is not an edge"),
+        ("i,j\nNA,5\n1,2", "line 2 is not an edge"),
+        ("#REF!,5\n1,2", "line 1 is not an edge"),
+        ("1.000 5", "line 1 is not an edge"),
+        ("1.5e0 5", "line 1 is not an edge"),
         ("4 4", "itself"),
         ("title", "no edges"),
     ],
@@ -53,3 +59,10 @@ def test_bad_lists(trypsin, family, tmp_path, text, message):
     (tmp_path / "e").write_text(text)
     with pytest.raises(CmdException, match=message):
         smrf("3tgi", family, graph=tmp_path / "e", _self=trypsin)
+
+
+def test_a_long_list_is_refused_before_its_end(tmp_path, monkeypatch):
+    monkeypatch.setattr(edge_list, "MOST_EDGES", 2)
+    (tmp_path / "e").write_text("1 2\n2 1\n1 3\n1 4\ndamage")
+    with pytest.raises(InputError, match="limit of 2 edges"):
+        read_edge_list(tmp_path / "e", 9)

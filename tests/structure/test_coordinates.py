@@ -209,3 +209,8 @@ def test_low_confidence_regions_make_no_contacts(run, trypsin, analysis, scale):
 def test_b_factors_and_scores_are_not_taken_for_plddt(trypsin, b):
     trypsin.alter("3tgi", f"b = {b}")
     assert plddt(read_structure(trypsin, "3tgi", -1), "auto") is None
+
+
+def test_b_factors_that_leave_no_contacts_are_named_as_the_cause(run):
+    with pytest.raises(CmdException, match=r"read as pLDDT.* predicted=no"):
+        run(predicted="yes", min_plddt=100)
