@@ -7,15 +7,19 @@ from typing import NamedTuple
 import numpy as np
 from Bio.SeqUtils import seq1
 
-from .alignment.alphabet import AMINO_ACIDS, GAP, LETTERS, Codes
-from .alignment.formats import read_alignments, read_sequences
+from .alignment.alphabet import AMINO_ACIDS, GAP, LETTERS, Codes, encode
+from .alignment.formats import Unaligned, read_sequences
+from .alignment.formats.nucleotides import are_nucleotides
+from .alignment.model import Alignment
 from .errors import InputError
 from .result import Analysis
 from .structure.pairwise import align_pieces
 
 _TYPE = r"[a-z]{3}|[a-z]"
 _MUTATION = re.compile(
-    rf"(?:(?P<chain>\w+)[/:])?(?:p\.)?(?P<wt>{_TYPE})(?P<resi>-?\d+[a-z]??)(?P<mut>{_TYPE})",
+    r"(?:(?P<chain>\w+)[/:])?(?:p\.\(?)?"
+    # A stop is matched so that it is refused as a mutation, and not as a selection.
+    rf"(?P<wt>{_TYPE})(?P<resi>-?\d+[a-z]??)(?P<mut>{_TYPE}|\*)\)?",
     re.IGNORECASE,
 )
 
@@ -46,7 +50,8 @@ def parse_mutants(analysis: Analysis, text: str) -> list[list[Substitution]]:
 def _joined(text: str) -> str:
     """Write each multiple mutant with plus signs; ``D102N/S195A`` is one too."""
     text = re.sub(r"\s*\+\s*", "+", text.strip())
-    return re.sub(r"(?i)([a-z]-?\d+[a-z]{1,4})[/:](?=[a-z]+-?\d)", r"\1+", text)
+    between = r"(?i)([a-z]-?\d+[a-z]{1,4})[/:](?=(\w[/:])?[a-z]+-?\d+[a-z])"
+    return re.sub(between, r"\1+", text)
 
 
 def _substitution(analysis: Analysis, text: str) -> Substitution:
@@ -97,25 +102,32 @@ def read_variants(analysis: Analysis, path: Path) -> tuple[list[str], Codes]:
     Rows that have the analysed alignment's columns keep them. Others are aligned to
     the protein one by one.
     """
-    wild_type, sequences = analysis.mutations.wild_type, read_sequences(path)
-    if sequences is not None:
-        rows = [_on_nodes(codes, wild_type) for _, codes in sequences]
-        return [name for name, _ in sequences], np.array(rows)
+    found, wild_type = read_sequences(path), analysis.mutations.wild_type
+    if isinstance(found, Unaligned):
+        headers = found.headers
+        rows = [_on_nodes(encode(text.decode()), wild_type) for text in found.letters]
+    else:
+        headers = [header for alignment in found for header in alignment.headers]
+        rows = [_rows_on_nodes(analysis, alignment) for alignment in found]
+    codes = np.vstack(rows)
+    if are_nucleotides(codes):
+        raise InputError(f"{path.name}: holds nucleotides; translate them first.")
+    names = ["".join(h.split()[:1]) or str(row) for row, h in enumerate(headers, 1)]
+    return names, codes
 
-    alignment = read_alignments(path)[0]
-    names = [alignment.name(row) for row in range(alignment.rows)]
+
+def _rows_on_nodes(analysis: Analysis, alignment: Alignment) -> Codes:
+    wild_type, rows = analysis.mutations.wild_type, range(alignment.rows)
     same_width = alignment.columns == analysis.source.columns
     if same_width and GAP in alignment.codes:
-        return names, alignment.codes[:, analysis.match.columns]
-    found = np.array(
-        [_on_nodes(alignment.sequence(row)[0], wild_type) for row in range(len(names))]
-    )
+        return alignment.codes[:, analysis.match.columns]
+    found = np.array([_on_nodes(alignment.sequence(n)[0], wild_type) for n in rows])
     if same_width:
         # Without gaps, the right length may be chance. The closer reading wins.
         given = alignment.codes[:, analysis.match.columns]
         closer = (given == wild_type).sum(axis=1) >= (found == wild_type).sum(axis=1)
         found[closer] = given[closer]
-    return names, found
+    return found
 
 
 def _on_nodes(sequence: Codes, wild_type: Codes) -> Codes:

@@ -1,6 +1,5 @@
 """An alignment file that has been read and found fit to analyse."""
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +10,7 @@ from ..progress import Progress, silent
 from .alphabet import Codes
 from .formats import Unaligned, is_nucleotide, read_family
 from .formats.faults import NUCLEOTIDES, SINGLE
+from .formats.source import checksum
 from .model import Alignment
 
 
@@ -46,8 +46,4 @@ class AlignmentFile:
             raise InputError(f"{path.name}: {NUCLEOTIDES}")
         if all(alignment.rows < 2 for alignment in alignments):
             raise InputError(f"{path.name}: {SINGLE}")
-        digest = hashlib.sha256()
-        with path.open("rb") as stream:
-            while block := stream.read(1 << 20):
-                digest.update(block)
-        return cls(path.name, digest.hexdigest(), alignments)
+        return cls(path.name, checksum(path), alignments)

@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ..alignment.formats.source import checksum
 from ..errors import InputError
 from ..export.folder import SCRATCH, SUMMARY, check_folder, explaining_writes
 from ..export.tsv import Row
@@ -38,7 +39,7 @@ class Task(NamedTuple):
             try:
                 if not path.is_file():
                     raise InputError(f"{path}: no such file; check the {kind}'s path.")
-                options[kind] = path.name, _checksum(path)
+                options[kind] = path.name, checksum(path)
             except OSError as error:
                 raise InputError(
                     f"{path}: cannot be read ({error.strerror}); check the {kind}'s "
@@ -115,7 +116,7 @@ def _receipt(folder: Path) -> Row:
 
 
 def _same_summary(folder: Path, receipt: Row) -> bool:
-    return bool(receipt["files"].get(SUMMARY) == _checksum(folder / SUMMARY))
+    return bool(receipt["files"].get(SUMMARY) == checksum(folder / SUMMARY))
 
 
 def _make_way(folder: Path) -> None:
@@ -129,7 +130,7 @@ def _make_way(folder: Path) -> None:
         path = folder / name
         if folder.resolve() not in path.resolve().parents or not path.is_file():
             continue
-        if path.stat().st_size and (present := _checksum(path)) != written:
+        if path.stat().st_size and (present := checksum(path)) != written:
             copy = path.with_stem(f"{path.stem}.edited-{present[:8]}")
             if not copy.exists():
                 shutil.copy2(path, copy)
@@ -141,7 +142,7 @@ def _make_way(folder: Path) -> None:
 def _checksums(folder: Path, pictures: list[str], earlier: Row) -> Row:
     """Return those of a run's results. Remove pictures that show other results."""
     names = json.loads((folder / SUMMARY).read_bytes())["files"]
-    files = {name: _checksum(folder / name) for name in names}
+    files = {name: checksum(folder / name) for name in names}
     changed = any(files[n] != earlier.get(n) for n in names if n.endswith(".tsv"))
     for name in names:
         if name.endswith(".png") and name not in pictures:
@@ -150,11 +151,3 @@ def _checksums(folder: Path, pictures: list[str], earlier: Row) -> Row:
             if changed or files[name] != earlier.get(name):
                 del files[name]
     return files
-
-
-def _checksum(path: Path) -> str:
-    digest = hashlib.sha256()
-    with path.open("rb") as file:
-        while chunk := file.read(1 << 20):
-            digest.update(chunk)
-    return digest.hexdigest()

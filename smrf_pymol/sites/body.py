@@ -20,33 +20,9 @@ from ..structure.model import BACKBONE, Points, Structure
 #: By residue code: the heavy atoms of the side chain, and its tip's usual distance
 #: from the C-alpha in angstroms. An unknown residue counts as alanine.
 SIDE_ATOMS = np.array([1, 7, 4, 4, 2, 5, 5, 0, 6, 4, 4, 5, 4, 7, 3, 2, 3, 10, 8, 3, 1])
-_REACH = (
-    np.array(
-        [
-            15,
-            55,
-            29,
-            29,
-            28,
-            39,
-            39,
-            0,
-            37,
-            23,
-            26,
-            56,
-            38,
-            34,
-            19,
-            24,
-            24,
-            43,
-            64,
-            19,
-            15,
-        ]
-    )
-    / 10
+_REACH = np.divide(
+    [15, 55, 29, 29, 28, 39, 39, 0, 37, 23, 26, 56, 38, 34, 19, 24, 24, 43, 64, 19, 15],
+    10,
 )
 
 #: The closest that a ligand's atom comes to an atom, in angstroms.

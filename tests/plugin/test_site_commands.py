@@ -49,7 +49,8 @@ def test_why_gives_the_rank_and_reasons_or_why_there_is_no_score(trypsin, analys
 
 
 @pytest.mark.parametrize(
-    "typed", ["d102n", "Asp102Asn", "p.ASP102ASN", "E/D102N", "'E:D102N'"]
+    "typed",
+    ["d102n", "Asp102Asn", "p.ASP102ASN", "p.(Asp102Asn)", "E/D102N", "'E:D102N'"],
 )
 def test_ways_to_write_a_mutation(mutate, typed):
     assert mutate(typed) == mutate("D102N")
@@ -62,6 +63,9 @@ def test_effects_of_single_and_multiple_mutants(mutate, trypsin):
     assert effects["D102N+S195A"] < effects["D102N"] < effects["F184AY"]
     assert effects["D102D"] == 0
     assert mutate("D102N/S195A") == mutate("E/D102N:S195A") == mutate("D102N+S195A")
+    assert mutate("E/D102N/E/S195A") == mutate("D102N+S195A")
+    with pytest.raises(CmdException, match="is not a substitution"):
+        mutate("D102*")
     assert mutate(["D102N", "S195A"]).items() <= effects.items()
     assert snapshot(trypsin) == before
 
@@ -89,6 +93,25 @@ def test_energies_of_aligned_and_unaligned_sequences(trypsin, analysis, tmp_path
     raw = ["MHHHHHH" + QUERY + "*", ends_changed]
     unaligned = smrf_energy("3tgi", write_fasta(tmp_path / "b.fa", raw), _self=trypsin)
     assert unaligned == aligned[:2]
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "{1}\n{0}\n{0}\n",
+        "name\tsequence\na\t{1}\nb\t{0}\nc\t{0}*\n",
+        "# STOCKHOLM 1.0\na {1}\n//\n# STOCKHOLM 1.0\nb {0}\nc {0}\n//\n",
+    ],
+)
+def test_every_sequence_of_a_file_is_scored(trypsin, analysis, tmp_path, layout):
+    (tmp_path / "a").write_text(layout.format(QUERY, QUERY[:60]))
+    found = smrf_energy(tmp_path / "a", _self=trypsin)
+    assert [row["identity"] for row in found] == [60 / 223, 1, 1]
+
+
+def test_genes_are_not_scored(trypsin, analysis, tmp_path):
+    with pytest.raises(CmdException, match="holds nucleotides"):
+        smrf_energy(write_fasta(tmp_path / "a", ["ATGCGTACCT" * 60]), _self=trypsin)
 
 
 def test_a_shifted_sequence_of_the_right_length_is_aligned(trypsin, analysis, tmp_path):

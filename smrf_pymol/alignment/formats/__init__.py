@@ -5,10 +5,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ...errors import InputError
-from ..alphabet import Codes
 from ..model import Alignment
 from .detect import read_rows
-from .encoding import to_alignment, to_sequences
+from .encoding import to_alignment
 from .faults import NO_SEQUENCES
 from .nucleotides import is_nucleotide
 from .rows import Rows
@@ -68,10 +67,14 @@ def read_unaligned(path: Path) -> Unaligned:
         return to_unaligned(rows)
 
 
-def read_sequences(path: Path) -> list[tuple[str, Codes]] | None:
-    """Return the names and residues of unaligned sequences; None for an alignment."""
+def read_sequences(path: Path) -> tuple[Alignment, ...] | Unaligned:
+    """Read as `read_family` does, but take no difference in length for damage."""
     with naming(path):
-        return to_sequences(_read_rows(path)[0])
+        first, *others = found = _read_rows(path)
+        uneven = len(set(map(len, first.sequences))) > 1
+        if not others and uneven and (is_gapless(first) or is_unaligned(first)):
+            return to_unaligned(first)
+        return _to_alignments(found, path)
 
 
 def _to_alignments(found: list[Rows], path: Path) -> tuple[Alignment, ...]:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ...errors import InputError
 from ...words import counted
-from ..alphabet import CODE_TABLE, GAP, INVALID, UNKNOWN, Codes, encode
+from ..alphabet import CODE_TABLE, GAP, INVALID, UNKNOWN, Codes
 from ..model import Alignment, Insertions
 from .faults import NO_SEQUENCES, explain_lengths, explain_symbol
 from .limits import check_size
@@ -87,21 +87,6 @@ def to_alignment(rows: Rows) -> Alignment:
         "a3m" if inserts and rows.format in ("fasta", "a2m") else rows.format,
         tuple(notes),
     )
-
-
-def to_sequences(rows: Rows) -> list[tuple[str, Codes]] | None:
-    """Return names and residues if rows have no gaps and differ in length."""
-    letters = b"".join(rows.sequences).translate(CODE_TABLE)
-    if GAP in letters or len(set(map(len, rows.sequences))) < 2:
-        return None
-    if INVALID in letters:
-        raise explain_symbol(rows)
-    return [
-        ("".join(header.split()[:1]) or str(row + 1), encode(text.decode().rstrip("*")))
-        for row, (header, text) in enumerate(
-            zip(rows.headers, rows.sequences, strict=True)
-        )
-    ]
 
 
 def _dots_are_matches(sequences: list[bytes]) -> bool:

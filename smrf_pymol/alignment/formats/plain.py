@@ -19,6 +19,8 @@ from .rows import Rows, skipped_title
 
 _ALIGNERS = rb"(?i)\b(clustal|muscle|kalign|mafft|probcons|msaprobs|t-coffee|promals)"
 _SAMPLE = 40
+#: No title ends in such a word, so its line is a row, however short or damaged.
+_RESIDUES = re.compile(rb"(?=.*[A-Z]{5})[A-Z.-]{25,}")
 #: Comments, ClustalX's masks, and PROMALS3D's lines around each block.
 _NOT_ROWS = (b"#", b"%", b";", b"//", b"!SS_", b"!GM_", b"Conservation:", b"Consensus_")
 
@@ -77,13 +79,14 @@ def _count_titles(sample: list[list[bytes]], named: bool) -> int:
             "is in no known alignment format; give a3m, a2m, aligned FASTA, Stockholm, "
             "Clustal, MSF, PHYLIP, NEXUS or PIR"
         )
-    usual = Counter(map(len, valid[::-1] if len(valid) < 3 else valid)).most_common()[
-        0
-    ][0]
+    counts = Counter(map(len, valid))
+    usual = max(counts, key=lambda length: (counts[length], length))
     return next(
         index
-        for index, piece in enumerate(pieces)
-        if len(piece) == usual or (piece in valid and 2 * len(piece) > usual)
+        for index, (words, piece) in enumerate(zip(sample, pieces, strict=True))
+        if len(piece) == usual
+        or (piece in valid and 2 * len(piece) > usual)
+        or _RESIDUES.fullmatch(words[-1])
     )
 
 

@@ -3,6 +3,7 @@
 import bz2
 import codecs
 import gzip
+import hashlib
 import lzma
 import re
 import zipfile
@@ -21,6 +22,12 @@ from .limits import check_size
 _CHUNK = 1 << 22
 #: Longer text is measured before it is kept, so that refusing it takes little memory.
 _KEPT_CHUNKS = 64
+
+#: What reading a file, or unpacking a damaged or locked one, may raise.
+UNREADABLE = (
+    *(OSError, EOFError, RuntimeError, UnicodeError),
+    *(zlib.error, lzma.LZMAError, zipfile.BadZipFile),
+)
 
 _AS_TEXT = "save the alignment as plain text (UTF-8)"
 _NOT_TEXT = (
@@ -51,15 +58,7 @@ def read_text(path: Path) -> bytes:
         raise InputError(
             f"no such file in {path.absolute().parent}; check the path"
         ) from None
-    except (
-        OSError,
-        EOFError,
-        RuntimeError,
-        UnicodeError,
-        zlib.error,
-        lzma.LZMAError,
-        zipfile.BadZipFile,
-    ) as error:
+    except UNREADABLE as error:
         if reason := getattr(error, "strerror", None):
             raise InputError(
                 f"cannot be read ({reason}); check the path and its permissions"
@@ -73,6 +72,15 @@ def read_text(path: Path) -> bytes:
     if not text or text.isspace():
         raise InputError("is empty; check the step that wrote it")
     return text
+
+
+def checksum(path: Path) -> str:
+    """Return the SHA-256 of a file as it is stored."""
+    digest = hashlib.sha256()
+    with path.open("rb") as file:
+        while chunk := file.read(_CHUNK):
+            digest.update(chunk)
+    return digest.hexdigest()
 
 
 def _chunks(path: Path) -> Iterator[bytes]:

@@ -5,10 +5,7 @@ alignments, and are read whole.
 """
 
 import codecs
-import lzma
 import re
-import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack
 from io import BufferedReader
@@ -20,15 +17,14 @@ import numpy as np
 
 from ...errors import InputError
 from ..alphabet import CODE_TABLE, INVALID, decode
-from ..model import Alignment, Insertions
 from ..sampling.paths import Sequences, offsets_of
 from . import naming
 from .detect import read_rows
 from .encoding import to_alignment
 from .faults import NO_SEQUENCES
-from .nucleotides import is_nucleotide
+from .nucleotides import are_nucleotides
 from .rows import Rows, as_text
-from .source import open_unpacked, read_text
+from .source import UNREADABLE, open_unpacked, read_text
 
 #: The longest known proteins have under 50,000 residues.
 MOST_RESIDUES = 100_000
@@ -37,10 +33,6 @@ _BYTES = 1 << 21
 #: A piece holds at most this many sequences, however short.
 _SEQUENCES = 8192
 _RECORDS = re.compile(rb"(?:[^\r\n>\[]{0,999}[\r\n]){0,40}>")
-_UNREADABLE = (
-    *(OSError, EOFError, RuntimeError, UnicodeError),
-    *(zlib.error, lzma.LZMAError, zipfile.BadZipFile),
-)
 
 
 class Piece(NamedTuple):
@@ -89,8 +81,7 @@ def encoded(rows: list[bytes]) -> Sequences:
 
 def check_protein(sequences: Sequences) -> None:
     """Refuse DNA and RNA."""
-    row = sequences.codes[None, :MOST_RESIDUES]
-    if is_nucleotide(Alignment(row, [""], Insertions.none(1), row.shape[1:], "")):
+    if are_nucleotides(sequences.codes[:MOST_RESIDUES]):
         raise InputError("holds nucleotides; translate them first")
 
 
@@ -120,7 +111,7 @@ def _texts(path: Path) -> Iterator[tuple[bytes, float]]:
         try:
             stream = open_unpacked(path, stack)
             text = stream.read(_BYTES).removeprefix(codecs.BOM_UTF8)
-        except _UNREADABLE:
+        except UNREADABLE:
             text = b""  # `read_text` says what is wrong.
         if len(text) < _BYTES // 2 or not _RECORDS.match(text):
             yield read_text(path), 0.0
@@ -129,7 +120,7 @@ def _texts(path: Path) -> Iterator[tuple[bytes, float]]:
         while text:
             try:
                 more = stream.read(_BYTES)
-            except _UNREADABLE:
+            except UNREADABLE:
                 raise InputError("is cut short or damaged; fetch it again") from None
             cut = max(text.rfind(b"\n>"), text.rfind(b"\r>")) + 1 if more else len(text)
             if not cut and len(text) > 2 * _BYTES:

@@ -156,3 +156,8 @@ def test_alphafold_gives_one_alignment_for_each_protein(read_all):
 )
 def test_refusals(refusal, text, words):
     assert words in refusal(text)
+
+
+@pytest.mark.parametrize("layout", ["{1}\n{0}\n{0}\n", "a b {0}\nc {0}\nd {0}\n"])
+def test_a_damaged_first_row_is_no_title(refusal, layout):
+    assert "line 1" in refusal(layout.format("MKVLE" * 20, "MKVLE" * 6))
