@@ -24,7 +24,12 @@ def findings(analysis: Analysis, views: Sequence[str], asked: bool) -> Row:
         )
     ]
     missing = {view: reason for view in views if (reason := lacks(analysis, view))}
-    member = analysis.member
+    member, remarks = analysis.member, warnings(analysis)
+    if (count := analysis.source.alignments) > 1:
+        remarks.append(
+            f"only one of the file's {count} alignments was used; for another, add an "
+            "entry that names its chain."
+        )
     return {
         "chains": " ".join(name for n in proteins for name in analysis.chain_names(n)),
         "columns": int(analysis.field.graph.nodes),
@@ -36,7 +41,7 @@ def findings(analysis: Analysis, views: Sequence[str], asked: bool) -> Row:
         "top_pairs": " ".join(pairs),
         "message": " ".join(
             line[0].upper() + line[1:]
-            for line in [*warnings(analysis), *(missing.values() if asked else ())]
+            for line in [*remarks, *(missing.values() if asked else ())]
         ),
         "pictures": [f"{view}.png" for view in views if view not in missing],
     }

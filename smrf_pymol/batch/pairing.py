@@ -1,31 +1,25 @@
 """Pair the structures and alignments in a folder, such as a predictor's output."""
 
-import os
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import InputError
 from ..words import listed
 from .entries import Entry
+from .folders import find_files
 
 #: Of two files that differ only in their suffix, the earlier here is used.
 _STRUCTURES = (".cif", ".mmcif", ".pdb", ".ent", ".bcif", ".mmtf")
+_SEQUENCES = (".fasta", ".fas", ".fa", ".faa")
 _ALIGNMENTS = (
     *(".a3m", ".a2m", ".sto", ".stk", ".stockholm", ".afa", ".aln", ".cma", ".msf"),
-    *(".phy", ".nex", ".pir", ".json", ".csv", ".fasta", ".fas", ".fa", ".faa"),
+    *(".phy", ".nex", ".pir", ".json", ".csv", *_SEQUENCES),
 )
 _PACKED = re.compile(r"(?i)\.(gz|bz2|xz)$")
-#: Folders that hold no entries, by their name and one of some files, from inside them.
-#: A name alone would lose the user's own hiv_env or templates.
-_PASSED_OVER = {
-    r"\..*|__MACOSX|seed-\d+_sample-\d+": ["."],
-    r".*_(env|all|nofilter|pair).*": ["uniref.a3m", "pair.a3m"],  # Raw searches
-    r"templates": ["../msas"],  # The AlphaFold Server's
-    r"subgroups": ["../residues.tsv"],  # Our own
-}
 
 #: How predictors name a job's models. An empty job is named by the folder.
 _MODEL_NAMES = (
@@ -63,8 +57,9 @@ def stem(path: Path) -> str:
 
 def pair_folder(root: Path, output: Path) -> tuple[list[Entry], list[str]]:
     """Return an entry for each structure under `root`, and notes on unused files."""
-    root = root.absolute()
-    structures, alignments = _collect(root, output)
+    root = root.resolve()
+    files, closed = find_files(root, output)
+    structures, alignments = _collect(root, files)
     partners = _partners(structures, alignments)
     if not partners:
         raise InputError(
@@ -80,27 +75,30 @@ def pair_folder(root: Path, output: Path) -> tuple[list[Entry], list[str]]:
     }
     repeats = Counter(name.casefold() for name in names.values())
     entries = []
-    for job, files in structures.items():
+    for job, models in structures.items():
         name = names[job]
         if repeats[name.casefold()] > 1:
             name = "_".join(dict.fromkeys([*job.folder.relative_to(root).parts, name]))
         if job not in partners:
             problem = (
-                f"No alignment goes with {files[''].name}; put one called "
+                f"No alignment goes with {models[''].name}; put one called "
                 f"{job.name or name}.a3m beside it, or give a manifest."
             )
-            entries.append(Entry(name, files[""], None, {}, problem))
+            entries.append(Entry(name, models[""], None, {}, problem))
             continue
         parts = alignments[partners[job]]
         for part, alignment in parts.items():
             full = f"{name}_{part}" if part and len(parts) > 1 else name
-            entries.append(Entry(full, files[""], alignment, {}))
+            entries.append(Entry(full, models[""], alignment, {}))
     unused = [
         path.name
         for job in sorted(alignments.keys() - partners.values())
         for path in alignments[job].values()
     ]
-    return entries, [f"No structure goes with {listed(unused, 6)}."] if unused else []
+    notes = [f"No structure goes with {listed(unused, 6)}."] if unused else []
+    if closed:
+        notes.append(f"Did not look into {listed(closed, 6)}: packed or unreadable.")
+    return entries, notes
 
 
 def _is_home(job: _Job, partners: dict[_Job, _Job], counts: Counter[Path]) -> bool:
@@ -112,20 +110,30 @@ def _is_home(job: _Job, partners: dict[_Job, _Job], counts: Counter[Path]) -> bo
 def _partners(structures: _Files, alignments: _Files) -> dict[_Job, _Job]:
     """Pair by name in a folder, then a folder's only two, then by name anywhere."""
     partners = {job: job for job in structures if job in alignments}
-    for field in ("folder", "name"):
+    # A predictor's input is a FASTA file with the name of its job.
+    searched = [
+        job
+        for job, files in alignments.items()
+        if not any(_suffix(file) in _SEQUENCES for file in files.values())
+    ]
+    kinships: tuple[Callable[[_Job], object], ...] = (
+        lambda job: (job.folder, job.name.casefold()),
+        lambda job: job.folder,
+        lambda job: job.name.casefold(),
+    )
+    for candidates, key_of in product((searched, alignments), kinships):
         sides: dict[object, tuple[list[_Job], ...]] = defaultdict(lambda: ([], []))
-        for side, jobs in enumerate((structures, alignments)):
+        for side, jobs in enumerate((structures, candidates)):
             for job in jobs:
-                sides[getattr(job, field)][side].append(job)
+                sides[key_of(job)][side].append(job)
         for key, (models, families) in sides.items():
             if key and len(models) == len(families) == 1:
                 partners.setdefault(models[0], families[0])
     return partners
 
 
-def _collect(root: Path, output: Path) -> tuple[_Files, _Files]:
+def _collect(root: Path, paths: list[Path]) -> tuple[_Files, _Files]:
     """Return each job's best structure, and its best alignments."""
-    paths = list(_files(root, output))
     structures = [path for path in paths if _suffix(path) in _STRUCTURES]
     alignments = [path for path in paths if _is_alignment(path)]
     # Files that the user named alike belong together, whatever the name looks like.
@@ -170,25 +178,3 @@ def _words(path: Path) -> dict[str, str]:
         if found := re.fullmatch(pattern, stem(path)):
             return {k: v for k, v in found.groupdict().items() if v is not None}
     return {"job": stem(path)}
-
-
-def _files(root: Path, output: Path) -> Iterator[Path]:
-    """Yield the files under a folder, but not the results of smrf."""
-    for parent, folders, files in os.walk(root):
-        here = Path(parent)
-        folders[:] = [
-            name
-            for name in folders
-            if not _is_passed_over(here / name)
-            and (here / name).resolve() != output.resolve()
-        ]
-        yield from (here / name for name in files if not name.startswith("."))
-
-
-def _is_passed_over(folder: Path) -> bool:
-    return any(
-        os.path.exists(folder / sign)  # noqa: PTH110 (Path.exists raises if forbidden)
-        for pattern, signs in _PASSED_OVER.items()
-        if re.fullmatch(pattern, folder.name)
-        for sign in signs
-    )

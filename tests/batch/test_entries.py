@@ -1,5 +1,6 @@
 """Manifests, folders to pair, and the names of entries."""
 
+import sys
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
 import pytest
@@ -134,6 +135,7 @@ def paired(root, listing):
         ),
         ({"a": "pdb/a.pdb msa/a.a3m", "b": "pdb/b.pdb msa/b.a3m"}, ""),
         ({"p": "p/model.pdb p/hits.sto", "q": "q/model.pdb q/hits.sto"}, "p/x.json"),
+        ({"1ABC": "1ABC.pdb 1abc.a3m", "2XYZ": "2XYZ.cif msa/2xyz.sto"}, ""),
         ({"p_x": "p/x.pdb p/x.a3m", "q_x": "q/x.pdb q/x.a3m"}, ""),
         (
             {name: f"{name}/{name}.pdb {name}/{name}.a3m" for name in FOLDERS},
@@ -182,3 +184,20 @@ def test_files_without_a_partner_are_reported(tmp_path):
     found, notes = paired(tmp_path, "a.a3m c.a3m")
     assert found == {"a": "a.pdb a.a3m", "b": "b.pdb"}
     assert notes == ["No structure goes with c.a3m."]
+
+
+def test_a_predictors_input_does_not_hide_its_alignment(tmp_path):
+    files = "boltz_results_x/predictions/x/x_model_0.cif boltz_results_x/msa/x_0.csv"
+    found, notes = paired(tmp_path, f"{files} x.fasta y.result.zip")
+    assert found == {"x": files}
+    assert "Did not look into y.result.zip" in notes[-1]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="links need a privilege")
+def test_linked_folders_are_searched_once(tmp_path):
+    paired(tmp_path, "far/b.pdb far/b.a3m other/c.pdb other/c.a3m")
+    (tmp_path / "in").mkdir()
+    for name, target in {"b": "far", "loop": "in", "up": ".", "z": "far"}.items():
+        (tmp_path / "in" / name).symlink_to(tmp_path / target)
+    found, _ = paired(tmp_path / "in", "a.pdb a.a3m")
+    assert found == {"a": "a.pdb a.a3m", "b": "b/b.pdb b/b.a3m"}

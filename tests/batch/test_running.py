@@ -171,7 +171,10 @@ def test_the_command_leaves_the_scene_alone(files, trypsin, analysis):
     Path("in").mkdir()
     for name, new in zip(PAIR, ("x.pdb.gz", "x.a3m"), strict=True):
         shutil.copy(name, Path("in", new))
+    with Path("in/x.a3m").open("a") as file:
+        file.write("\0>partner\nMKVLEW\n")
     (row,) = smrf_batch("in", "in/out", _self=trypsin, **QUICK)
+    assert "Only one of the file's 2 alignments" in row["message"]
     assert (row["name"], row["status"], row["sequences"]) == ("x", "ok", 40)
     assert smrf_batch("in", "in/out", _self=trypsin, **QUICK)[0]["reused"]
     assert snapshot(trypsin) == before
