@@ -34,6 +34,18 @@ def test_the_intrinsics_agree_with_numpy():
         assert totals.tolist() == [a.sum(), b.sum(), counts.sum(), a @ b]
 
 
+def test_the_exponential():
+    @njit
+    def in_place(numbers):
+        for row in numbers:
+            lanes.store(row, 0, lanes.exp(lanes.load(row, 0)))
+
+    numbers = np.linspace(-99, 99, 99 * lanes.WIDTH, dtype=np.float32)
+    exact = np.exp(numbers.astype(float).clip(-80, 80))
+    in_place(numbers.reshape(-1, lanes.WIDTH))
+    np.testing.assert_allclose(numbers, exact, 1e-5)
+
+
 @njit
 def logarithms(numbers):
     out = np.empty_like(numbers)

@@ -1,5 +1,6 @@
 """Arithmetic, lane by lane."""
 
+import math
 import operator
 from collections.abc import Callable
 from typing import Any
@@ -10,7 +11,6 @@ from numba import types
 from numba.core.cgutils import get_or_insert_function, make_anonymous_struct
 from numba.extending import intrinsic, lower_builtin, type_callable
 
-from ..compute import inner
 from .registers import INT, LANES, LanesType, spread
 
 _LN2 = float(np.log(2))
@@ -58,6 +58,10 @@ def larger(builder: Any, a: Any, b: Any) -> Any:
     return builder.select(builder.fcmp_ordered(">", a, b), a, b)
 
 
+def _smaller(builder: Any, a: Any, b: Any) -> Any:
+    return builder.select(builder.fcmp_ordered("<", a, b), a, b)
+
+
 @intrinsic
 def maximum(_: Any, left: Any, right: Any) -> Any:
     """Take the larger number in each lane."""
@@ -67,11 +71,7 @@ def maximum(_: Any, left: Any, right: Any) -> Any:
 @intrinsic
 def minimum(_: Any, left: Any, right: Any) -> Any:
     """Take the smaller number in each lane."""
-
-    def smaller(builder: Any, a: Any, b: Any) -> Any:
-        return builder.select(builder.fcmp_ordered("<", a, b), a, b)
-
-    return LANES(left, right), _on_each_vector(smaller)
+    return LANES(left, right), _on_each_vector(_smaller)
 
 
 @intrinsic
@@ -87,6 +87,18 @@ def root(_: Any, value: Any) -> Any:
     return LANES(LANES), _on_each_vector(step)
 
 
+def _times_plus(builder: Any, a: Any, b: Any, c: Any) -> Any:
+    return builder.fadd(builder.fmul(a, b, flags=_FUSED), c, flags=_FUSED)
+
+
+def _series(builder: Any, x: Any, terms: list[float]) -> Any:
+    """Emit a polynomial, given its highest term first."""
+    value = x.type(terms[0])
+    for term in terms[1:]:
+        value = _times_plus(builder, value, x, x.type(term))
+    return value
+
+
 def _logarithm(builder: Any, x: Any) -> Any:
     """Emit the exponent's share of a logarithm, plus a series in the mantissa."""
     real = x.type
@@ -97,16 +109,10 @@ def _logarithm(builder: Any, x: Any) -> Any:
     ratio = builder.fdiv(
         builder.fsub(mantissa, real(1.0)), builder.fadd(mantissa, real(1.0))
     )
-
-    def times_plus(a: Any, b: Any, c: Any) -> Any:
-        return builder.fadd(builder.fmul(a, b, flags=_FUSED), c, flags=_FUSED)
-
-    square, series = builder.fmul(ratio, ratio), real(2 / 7)
-    for term in 5, 3, 1:
-        series = times_plus(series, square, real(2 / term))
+    series = _series(builder, builder.fmul(ratio, ratio), [2 / 7, 2 / 5, 2 / 3, 2.0])
     octaves = builder.fmul(builder.sitofp(power, real), real(_LN2))
-    positive = builder.fcmp_ordered(">", x, real(0.0))
-    return builder.select(positive, times_plus(series, ratio, octaves), real(np.nan))
+    result = _times_plus(builder, series, ratio, octaves)
+    return builder.select(builder.fcmp_ordered(">", x, real(0.0)), result, real(np.nan))
 
 
 @intrinsic
@@ -124,13 +130,19 @@ def log(_: Any, value: Any) -> Any:
     return types.float32(types.float32), emit
 
 
-@inner
-def exp(x: np.float32) -> np.float32:
-    """Return a plain number's exponential by arithmetic, so that loops vectorise."""
-    x = min(max(x, np.float32(-80)), np.float32(80))
-    power = np.floor(x * np.float32(1 / _LN2) + np.float32(0.5))
-    rest = x - power * np.float32(_LN2)
-    series = np.float32(1)
-    for term in range(7, 0, -1):
-        series = np.float32(1) + series * rest * np.float32(1 / term)
-    return series * np.int32((np.int32(power) + 127) << 23).view(np.float32)
+@intrinsic
+def exp(_: Any, value: Any) -> Any:
+    """Take the exponential in each lane, of a number clipped to between -80 and 80."""
+
+    def step(builder: Any, x: Any) -> Any:
+        real, whole = x.type, ir.VectorType(INT, x.type.count)
+        x = _smaller(builder, real(80.0), larger(builder, real(-80.0), x))
+        # Truncation rounds down, as the exponent's bias makes the number positive.
+        biased = builder.fptosi(_series(builder, x, [1 / _LN2, 127.5]), whole)
+        power = builder.sitofp(builder.sub(biased, whole(127)), real)
+        rest = _times_plus(builder, power, real(-_LN2), x)
+        terms = [1 / math.factorial(n) for n in range(7, -1, -1)]
+        scale = builder.bitcast(builder.shl(biased, whole(23)), real)
+        return builder.fmul(_series(builder, rest, terms), scale)
+
+    return LANES(LANES), _on_each_vector(step)

@@ -9,6 +9,9 @@ from ..alignment.alphabet import STATES
 from ..arrays import Floats, Indices
 from ..lanes import WIDTH
 
+#: One in the lanes of the states, and zero in the padding.
+STATE_LANES = (np.arange(WIDTH) < STATES).astype(np.float32)
+
 
 @dataclass(frozen=True, eq=False)
 class Graph:

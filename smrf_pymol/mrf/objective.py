@@ -21,7 +21,7 @@ from ..lanes import (
     total,
 )
 from .bundles import BLOCK, BUNDLE, Bundles
-from .graph import Graph
+from .graph import STATE_LANES, Graph
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,13 +134,14 @@ def _node_likelihoods(
     one_hot = aligned_rows(STATES)
     for a in range(STATES):
         one_hot[a * STRIDE + a] = 1
+    turned = np.zeros((STATES, WIDTH), np.float32)
     offsets = np.zeros((most, BLOCK), np.int32)
     chances, scales = np.empty(BLOCK, np.float32), np.empty(BLOCK, np.float32)
 
     for node in range(start, stop):
         own_ends = ends[first_end[node] : first_end[node + 1]]
         degree = len(own_ends)
-        _fill_factors(v[node], w, own_ends, factors)
+        _fill_factors(v[node], w, own_ends, turned, factors)
         sums[: (1 + STATES * degree) * STRIDE] = 0
         loss = 0.0
         for number in range(bounds.shape[1] - 1):
@@ -208,21 +209,22 @@ def _node_likelihoods(
 
 
 @inner
-def _fill_factors(v: Floats, w: Floats, ends: Indices, factors: Floats) -> None:
+def _fill_factors(
+    v: Floats, w: Floats, ends: Indices, turned: Floats, factors: Floats
+) -> None:
     """Exponentiate a node's parameters, with its own states along each row."""
-    store(factors, 0, load(v, 0))
+    used = load(STATE_LANES, 0)
+    store(factors, 0, exp(load(v, 0)) * used)
     for k in range(len(ends)):
-        edge = ends[k] // 2
-        table = factors[(1 + STATES * k) * STRIDE :]
-        if ends[k] % 2:
-            for b in range(STATES):
-                store(table, b * STRIDE, load(w, (edge * STATES + b) * WIDTH))
-        else:
+        table = w[ends[k] // 2]
+        if ends[k] % 2 == 0:
             for b in range(STATES):
                 for a in range(STATES):
-                    table[b * STRIDE + a] = w[edge, a, b]
-    for i in range((1 + STATES * len(ends)) * STRIDE):
-        factors[i] = exp(factors[i]) if i % STRIDE < STATES else np.float32(0)
+                    turned[b, a] = table[a, b]
+            table = turned
+        for b in range(STATES):
+            row = exp(load(table, b * WIDTH)) * used
+            store(factors, (1 + STATES * k + b) * STRIDE, row)
 
 
 @kernel

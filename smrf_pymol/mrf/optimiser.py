@@ -14,13 +14,15 @@ from numpy.typing import NDArray
 
 from ..arrays import Floats
 from ..compute import Workers, kernel
+from ..lanes import WIDTH, fill, load, store
 
 #: Past steps that are kept. With a good preconditioner, more do not help.
 _MEMORY = 3
+_VECTORS = 2 * _MEMORY + 1
 _MOST_EVALUATIONS = 1000
 _FIRST_SCALE = 0.5
 #: Parameters in a unit of work. It is fixed so that sums do not depend on the threads.
-_CHUNK = 2048
+_CHUNK = 96 * WIDTH
 
 
 class Outcome(NamedTuple):
@@ -39,7 +41,7 @@ def minimise(
     workers: Workers,
     report: Callable[[float], None],
 ) -> Outcome:
-    """Move `x` to the minimum, in place.
+    """Move `x`, whose rows are `WIDTH` long, to the minimum, in place.
 
     It has converged when two steps in a row promise to lower the loss by less than
     `tolerance` times itself. `report` gets an estimate of the share of the work done.
@@ -87,7 +89,7 @@ class _History:
         self._x = x
         self._workers = workers
         self._chunks = -(-x.size // _CHUNK)
-        self._vectors = np.zeros((2 * _MEMORY + 1, x.size), np.float32)
+        self._vectors = np.zeros((_VECTORS, x.size), np.float32)
         self._s: list[int] = []
         self._z: list[int] = []
         self._sg = np.zeros((0, 0))
@@ -175,16 +177,9 @@ def _advance(
     start: int, stop: int, vectors: Floats, coefficients: Floats, target: int, x: Floats
 ) -> None:
     """Add a combination of `vectors` to `x`, and keep it in row `target`."""
-    step = np.empty(_CHUNK, np.float32)
-    for chunk in range(start, stop):
-        part = x[chunk * _CHUNK : (chunk + 1) * _CHUNK]
-        step[:] = 0
-        for row in range(len(vectors)):
-            vector = vectors[row, chunk * _CHUNK : (chunk + 1) * _CHUNK]
-            coefficient = coefficients[row]
-            for i in range(len(part)):
-                step[i] += coefficient * vector[i]
-        kept = vectors[target, chunk * _CHUNK : (chunk + 1) * _CHUNK]
-        for i in range(len(part)):
-            kept[i] = step[i]
-            part[i] += step[i]
+    for at in range(start * _CHUNK, min(stop * _CHUNK, len(x)), WIDTH):
+        step = fill(0)
+        for row in range(_VECTORS):
+            step += coefficients[row] * load(vectors, row * len(x) + at)
+        store(vectors, target * len(x) + at, step)
+        store(x, at, load(x, at) + step)

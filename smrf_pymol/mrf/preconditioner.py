@@ -20,6 +20,7 @@ from ..alignment.alphabet import STATES, Codes
 from ..arrays import Floats, Indices
 from ..compute import Workers, kernel
 from ..lanes import WIDTH, fill, load, store, total
+from .graph import STATE_LANES
 from .objective import Problem
 
 #: A node's neighbours are correlated, so its tables together are stiffer than their
@@ -204,12 +205,10 @@ def _balance_tables(
     w: Floats,
 ) -> None:
     """Replace each table's row and column means by their share of the node vectors."""
-    used = np.zeros(WIDTH, np.float32)
-    used[:STATES] = 1
     for edge in range(start, stop):
         i, j = edges[edge, 0], edges[edge, 1]
         columns = load(v, j * WIDTH) * share - load(margins, (2 * edge + 1) * WIDTH)
         for a in range(STATES):
             offset = (edge * STATES + a) * WIDTH
             shift = columns + (v[i, a] * share - margins[edge, 0, a])
-            store(w, offset, load(w, offset) + shift * load(used, 0))
+            store(w, offset, load(w, offset) + shift * load(STATE_LANES, 0))

@@ -3,11 +3,9 @@
 import numpy as np
 import pytest
 from datasets import read_tsv
-from numba import njit
 from scipy.optimize import minimize
 from scipy.special import logsumexp
 
-from smrf_pymol import lanes
 from smrf_pymol.alignment.alphabet import GAP, STATES
 from smrf_pymol.alignment.formats import read_alignments
 from smrf_pymol.alignment.weights import henikoff_weights
@@ -172,15 +170,6 @@ def test_fc_is_the_share_of_edges_over_three_deviations(workers):
 def test_z_scores_skip_nan_and_survive_constants():
     np.testing.assert_allclose(z_scores(np.array([1, np.nan, 3])), [-1, np.nan, 1])
     np.testing.assert_array_equal(z_scores(np.array([2, np.nan, 2])), [0, np.nan, 0])
-
-
-def test_exp_and_log_are_accurate_to_single_precision():
-    x = np.linspace(-60, 60, 2001, dtype=np.float32)
-    both = njit(lambda value: (lanes.exp(value), lanes.log(lanes.exp(value))))
-    exps, logs = np.array([both(value) for value in x]).T
-    np.testing.assert_allclose(exps, np.exp(x.astype(float)), rtol=1e-5)
-    np.testing.assert_allclose(logs, x, rtol=1e-6, atol=3e-7)
-    assert np.isnan(njit(lambda value: lanes.log(value))(np.float32(0)))
 
 
 def test_papers_setting_reproduces_the_authors_myoglobin(shared_data, workers):
