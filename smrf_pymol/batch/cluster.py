@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from subprocess import list2cmdline
 from typing import Any
 
 from ..errors import InputError
@@ -27,10 +28,8 @@ def connected(scheduler: str) -> Iterator[Any]:
     try:
         from distributed import Client
     except ImportError:
-        raise InputError(
-            f"A cluster needs Dask. In a terminal, run: {sys.executable} -m pip "
-            "install distributed"
-        ) from None
+        pip = list2cmdline([sys.executable, "-m", "pip", "install", "distributed"])
+        raise InputError(f"A cluster needs Dask. In a terminal, run: {pip}") from None
     where = "scheduler_file" if scheduler.endswith(".json") else "address"
     try:
         if where == "scheduler_file":

@@ -18,11 +18,11 @@ _PASSED_OVER = {
 def find_files(root: Path, output: Path) -> tuple[list[Path], list[str]]:
     """Return the files, and the names of archives and folders that were not opened.
 
-    `root` must be resolved. Links are followed, and the `output` folder is left out.
+    Links are followed, and the `output` folder is left out.
     """
     files: list[Path] = []
     errors: list[OSError] = []
-    seen = {output.resolve(), *root.parents} - {root}
+    seen = {output.resolve(), *root.resolve().parents} - {root.resolve()}
     for parent, folders, names in os.walk(root, True, errors.append, followlinks=True):
         here = Path(parent)
         if here.resolve() in seen:

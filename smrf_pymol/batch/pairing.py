@@ -57,7 +57,7 @@ def stem(path: Path) -> str:
 
 def pair_folder(root: Path, output: Path) -> tuple[list[Entry], list[str]]:
     """Return an entry for each structure under `root`, and notes on unused files."""
-    root = root.resolve()
+    root = root.absolute()
     files, closed = find_files(root, output)
     structures, alignments = _collect(root, files)
     partners = _partners(structures, alignments)
