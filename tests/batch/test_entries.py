@@ -1,5 +1,6 @@
 """Manifests, folders to pair, and the names of entries."""
 
+import os
 import sys
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
@@ -201,3 +202,16 @@ def test_linked_folders_are_searched_once(tmp_path):
         (tmp_path / "in" / name).symlink_to(tmp_path / target)
     found, _ = paired(tmp_path / "in", "a.pdb a.a3m")
     assert found == {"a": "a.pdb a.a3m", "b": "b/b.pdb b/b.a3m"}
+
+
+def test_a_folder_that_cannot_be_read_is_named(tmp_path, monkeypatch):
+    def guarded(path, scandir=os.scandir):
+        if Path(path).name == "theirs":
+            raise PermissionError(13, "Permission denied", path)
+        return scandir(path)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "scandir", guarded)
+        found, notes = paired(tmp_path, "a.pdb a.a3m theirs/b.pdb theirs/b.a3m")
+    assert list(found) == ["a"]
+    assert notes == ["Did not look into theirs: packed or unreadable."]
