@@ -15,7 +15,7 @@ from .sites.prediction import Prediction
 from .structure.contacts import given_contacts
 from .structure.model import Structure, gaps_before
 from .structure.pairwise import COPY_IDENTITY, align_pieces, identity
-from .words import counted
+from .words import counted, listed
 
 #: In angstroms; PDB files round to a thousandth.
 _SAME_PLACE = 0.01
@@ -28,10 +28,17 @@ def transferred(analysis: Analysis, structure: Structure) -> Analysis:
     Scores stay as they were found. Distances and mutation effects are the new
     structure's, and pairs that it lacks are left out.
     """
-    if _holds(structure, analysis.structure):
+    saved, old = analysis.structure, analysis.match
+    known = {saved.residues[chain.start][:3] for chain in saved.chains}
+    added = [
+        c for c in structure.chains if structure.residues[c.start][:3] not in known
+    ]
+    is_same = _holds(structure, saved)
+    if is_same and not added:
         return analysis.renamed(structure.name)
     partners = _partners(analysis, structure)
-    old = analysis.match
+    if is_same and all((partners[chain] < 0).all() for chain in added):
+        return analysis.renamed(structure.name)
     nodes = np.append(old.nodes, -1)[partners]
     owners = np.append(old.protein_of_node, -1)[nodes]
     proteins = []
@@ -40,7 +47,7 @@ def transferred(analysis: Analysis, structure: Structure) -> Analysis:
         if not chains:
             raise InputError(
                 f"{structure.name} lacks the protein that was analysed as chain "
-                f"{analysis.chain_names(number)[0]} of {analysis.structure.name}; load "
+                f"{analysis.chain_names(number)[0]} of {saved.name}; load "
                 "onto a structure that has it, or run smrf on this one."
             )
         proteins.append(replace(protein, chains=tuple(chains)))
@@ -52,8 +59,10 @@ def transferred(analysis: Analysis, structure: Structure) -> Analysis:
             f"{structure.name} has none of the analysed contacts; run smrf on it."
         )
     edges = analysis.contacts.edges[kept]
+    names = [name for n in range(len(proteins)) for name in analysis.chain_names(n)]
     note = (
-        f"The scores were found on {analysis.structure.name}, and mapped by sequence."
+        f"The scores were found on chain{'s' * (len(names) > 1)} {listed(names)} of "
+        f"{saved.name}, and mapped by sequence."
     )
     if lost := int((~kept).sum()):
         note += f" Left out {counted(lost, 'pair')} that this structure lacks."

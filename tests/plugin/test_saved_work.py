@@ -150,16 +150,37 @@ def test_another_structure_of_the_protein_is_mapped_by_sequence(trypsin, saved):
     assert smrf_lineage(_self=trypsin)
 
 
-def test_a_monomer_gets_no_pairs_from_between_copies(trypsin, tmp_path):
+@pytest.fixture
+def inhibitors(trypsin, tmp_path):
+    """Leaves the inhibitor as ``3tgi``, and twice as ``dimer``. Returns a family."""
     trypsin.remove("chain E")
     trypsin.create("copy", "3tgi")
     trypsin.alter("copy", "chain = 'J'")
     trypsin.translate([14, 0, 0], "copy")
     trypsin.create("dimer", "3tgi or copy")
     rows = relatives(sequence_of(trypsin, "3tgi"), 60)
-    dimer = smrf(
-        "dimer", write_fasta(tmp_path / "a.fa", rows), hierarchy=0, _self=trypsin
+    return write_fasta(tmp_path / "a.fa", rows)
+
+
+def test_one_chains_scores_go_to_its_copies(trypsin, inhibitors, tmp_path):
+    alone = smrf("dimer and chain I", inhibitors, hierarchy=0, _self=trypsin)
+    (path,) = smrf_pymol.smrf_save(tmp_path / "a.smrf", _self=trypsin)
+    scores = by_residue(alone, "site")
+    copied = {("J", resi): value for (_, resi), value in scores.items()}
+    assert (
+        by_residue(smrf_load("dimer", path, _self=trypsin), "site") == scores | copied
     )
+    assert tables(smrf_load("dimer and chain I", path, _self=trypsin)) == tables(alone)
+
+
+def test_other_proteins_do_not_change_what_is_loaded(trypsin, family, tmp_path):
+    alone = smrf("chain E and resi 16-120", family, hierarchy=0, _self=trypsin)
+    (path,) = smrf_pymol.smrf_save(tmp_path / "a.smrf", _self=trypsin)
+    assert tables(smrf_load("3tgi", path, _self=trypsin)) == tables(alone)
+
+
+def test_a_monomer_gets_no_pairs_from_between_copies(trypsin, inhibitors, tmp_path):
+    dimer = smrf("dimer", inhibitors, hierarchy=0, _self=trypsin)
     (tmp_path / "a.smrf").write_bytes(stored.to_bytes(dimer))
     between = dimer.between_chains()
     assert between.any()
