@@ -63,7 +63,7 @@ class Analysis:
         The functional sites, and the reasons for them.
     member, covariation
         The family's subgroups, and how much of each edge they explain. None without
-        the hierarchy.
+        the hierarchy, and while its search has not finished.
     """
 
     structure: Structure
@@ -111,9 +111,12 @@ class Analysis:
     def family(self) -> Member:
         """Return `member`, or say why there is none."""
         if self.member is None:
+            name = self.structure.name
             raise InputError(
-                f"{self.structure.name} was analysed with hierarchy=0, or its search "
-                "for subgroups did not finish; run smrf to its end with hierarchy=1."
+                f"The search for subgroups of {name} has not finished; let smrf run to "
+                "its end."
+                if self.options.hierarchy
+                else f"{name} was analysed with hierarchy=0; run smrf with hierarchy=1."
             )
         return self.member
 

@@ -11,10 +11,12 @@ from ..scales import DEFAULT_SCORE, DEFAULT_TOP
 from ..words import counted, listed
 from . import subgroup_text
 
+UNFINISHED = "The search for subgroups has not finished."
+
 
 def summary(analysis: Analysis) -> list[str]:
-    """Return what was read, what was found, and what to try next."""
-    source, name = analysis.source, analysis.structure.name
+    """Return what was read, and what was found."""
+    source = analysis.source
     edges, between = analysis.ranked_edges(), analysis.between_chains()
     lines = [
         f"Read {source.name} ({source.format}): {source.rows:,} rows, "
@@ -29,20 +31,30 @@ def summary(analysis: Analysis) -> list[str]:
     for title, chosen in ("Top pairs", ~between), ("Between chains", between):
         if chosen[edges].any():
             lines.append(f"{title} (Z): {_pairs(analysis, edges[chosen[edges]][:5])}")
-    commands = ["smrf_why {}", "smrf_color {}, nw", "smrf_edges {}, top=40"]
     if analysis.member:
         lines.append(subgroup_text.lineage(analysis.member))
-        commands += ["smrf_lineage {}"] * (len(analysis.member.subgroups.hierarchy) > 1)
-    commands += ["smrf_save {0}, {0}_results/", "smrf_clear {}"]
-    return [*lines, f"Next: {' | '.join(command.format(name) for command in commands)}"]
+    return lines
+
+
+def next_steps(analysis: Analysis, named: bool) -> str:
+    """Return commands to try. Only if `named` do they name the object."""
+    name, member = analysis.structure.name, analysis.member
+    steps = [["smrf_why"], ["smrf_color", "nw"], ["smrf_edges", "top=40"]]
+    if member and len(member.subgroups.hierarchy) > 1:
+        steps.append(["smrf_lineage"])
+    steps += [["smrf_save", f"{name}_" * named + "results/"], ["smrf_clear"]]
+    typed = (f"{verb} {', '.join([name] * named + rest)}" for verb, *rest in steps)
+    return f"Next: {' | '.join(map(str.rstrip, typed))}"
 
 
 def notes(analysis: Analysis) -> list[str]:
     """Return what was decided for the user, and what was left out."""
     source, options, structure = analysis.source, analysis.options, analysis.structure
     lines = [" ".join(source.notes)] if source.notes else []
-    lines += analysis.member.subgroups.notes if analysis.member else ()
+    if options.hierarchy and not analysis.member:
+        lines.append(UNFINISHED)
     if analysis.member:
+        lines += analysis.member.subgroups.notes
         reached = analysis.match.protein_of_node[analysis.member.subgroups.numbers - 1]
         if len(set(reached)) < len(analysis.match.proteins):
             chains = _chains(analysis.chain_names(reached[0]))

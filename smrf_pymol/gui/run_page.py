@@ -182,5 +182,5 @@ class RunPage(QtWidgets.QWidget):
             from ..export import text
 
             lines = [f"Warning: {line}" for line in text.warnings(analysis)]
-            lines += [n for n in text.summary(analysis) if not n.startswith("Next:")]
+            lines += text.summary(analysis)
         self.summary.setPlainText("\n\n".join(lines))

@@ -65,8 +65,7 @@ def smrf(
         smrf_color, smrf_edges, smrf_why, smrf_mutate, smrf_tree, smrf_lineage,
         smrf_save, smrf_clear, smrf_demo
     """
-    from ..export import text
-    from .running import run_analysis
+    from .running import announce, run_analysis
 
     settings = Options.parse(options)
     obj = unquote(obj)
@@ -81,8 +80,7 @@ def smrf(
 
     with Console(quiet) as console:
         analysis = run_analysis(_self, obj, path, settings, console)
-    console.say(*text.summary(analysis))
-    console.warn(*text.warnings(analysis))
+    announce(_self, analysis, console)
     return analysis
 
 

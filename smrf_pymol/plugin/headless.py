@@ -59,7 +59,10 @@ def run(
                 files[file] = draw_figure(record, threads=threads, **arguments)
     with staging(folder, summary_record(analysis)) as stage:
         write_files(stage, [*table_files(analysis), *files.items()])
-    Console(quiet).say(f"Wrote tables, {listed(list(files))} to {folder}")
+    Console(quiet).say(
+        f"Wrote tables, {listed(list(files))} to {folder}",
+        f"For the next steps, open {folder / SESSION} in PyMOL.",
+    )
     return analysis
 
 

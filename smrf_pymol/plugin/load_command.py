@@ -37,10 +37,10 @@ def smrf_load(
 
         smrf_load 3tgi, trypsin.smrf
     """
-    from ..export import text
     from ..export.stored import read_analysis
     from ..transfer import transferred
     from .atoms import read_structure
+    from .running import announce
     from .scene import show_analysis
     from .selections import checked
 
@@ -60,7 +60,5 @@ def smrf_load(
         state = Options.state
     analysis = transferred(saved, read_structure(_self, obj, state))
     show_analysis(_self, analysis)
-    console = Console(quiet)
-    console.say(*text.summary(analysis))
-    console.warn(*text.warnings(analysis))
+    announce(_self, analysis, Console(quiet))
     return analysis

@@ -1,10 +1,12 @@
 """Analyse an object and draw the result, while the user may be changing the scene."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from ..alignment.file import AlignmentFile
 from ..analysis import analyze
 from ..errors import InputError
+from ..export import text
 from ..options import Options
 from ..result import Analysis
 from . import Cmd
@@ -13,6 +15,9 @@ from .atoms import read_structure
 from .console import Console
 from .scene import add_hierarchy, show_analysis
 from .state import Record
+
+#: A longer name, such as ColabFold's, would bury the commands that it is part of.
+_LONGEST_NAME = 16
 
 
 def run_analysis(
@@ -36,7 +41,8 @@ def run_analysis(
 
     def draw_field(analysis: Analysis) -> None:
         if console.watcher:
-            early.append(show_analysis(cmd, as_now(analysis)))
+            unfinished = replace(analysis, options=options)
+            early.append(show_analysis(cmd, as_now(unfinished)))
             console.watcher.drawn()
 
     with following(cmd, structure.name) as present_name:
@@ -52,3 +58,11 @@ def run_analysis(
     if console.watcher:
         console.watcher.drawn()
     return analysis
+
+
+def announce(cmd: Cmd, analysis: Analysis, console: Console) -> None:
+    """Say what was found, what to try next, and what limits the results."""
+    is_short = len(analysis.structure.name) <= _LONGEST_NAME
+    named = is_short or len(Record.matching(cmd, "")) > 1
+    console.say(*text.summary(analysis), text.next_steps(analysis, named))
+    console.warn(*text.warnings(analysis))

@@ -401,7 +401,7 @@ def test_cancelling_a_long_search_keeps_the_field(window, ready):
     pause(0.1)
     assert window.link.analysis.member is None
     assert drawn_pairs()
-    with pytest.raises(CmdException, match="did not finish"):
+    with pytest.raises(CmdException, match="has not finished"):
         smrf_pymol.smrf_tree()
 
 

@@ -60,6 +60,19 @@ def test_a_typed_command_prints_a_short_summary(typed, files):
         assert expected in "".join(lines)
 
 
+def test_the_next_steps_work_and_leave_out_a_long_name(typed, trypsin, files):
+    name = "job_unrelaxed_rank_001_alphafold2_ptm_model_3_seed_000"
+    trypsin.copy(name, "3tgi")
+    for others in False, True:
+        if others:
+            smrf("3tgi", "good.a3m", hierarchy=0, _self=trypsin)
+        lines = typed("smrf job, good.a3m, hierarchy=0")
+        (steps,) = (line[7:] for line in lines if line.startswith(" Next: "))
+        for step in steps.split(" | "):
+            assert (name in step) == others
+            assert "Error" not in "".join(typed(step))
+
+
 def test_a_call_from_python_is_quiet_but_warns(trypsin, analysis, files, capfd):
     capfd.readouterr()
     smrf("3tgi", "shallow.a3m", hierarchy=0, _self=trypsin)

@@ -1,15 +1,22 @@
 """Running under a watcher, while the user changes the scene."""
 
+import json
+
 import pytest
 from pymol import CmdException
 
-from smrf_pymol import smrf, smrf_color, smrf_tree
+from smrf_pymol import smrf, smrf_color, smrf_report, smrf_save, smrf_tree
+from smrf_pymol.export.text import UNFINISHED
 from smrf_pymol.plugin.console import watched
 from smrf_pymol.plugin.state import Record
 
 
 class Cancelled(Exception):
     pass
+
+
+def cancel():
+    raise Cancelled
 
 
 class Watcher:
@@ -55,10 +62,19 @@ def test_the_field_can_be_used_while_the_hierarchy_runs(trypsin, family):
     assert any(line.startswith("Top residues by site") for line in watcher.text)
 
 
-def test_cancelling_before_the_field_leaves_the_scene(trypsin, family):
-    def cancel():
-        raise Cancelled
+def test_a_cancelled_search_is_saved_as_unfinished(trypsin, family, tmp_path):
+    with watched(Watcher(at_field=cancel)), pytest.raises(Cancelled):
+        smrf("3tgi", family, _self=trypsin)
+    summary = json.loads(smrf_save(tmp_path, _self=trypsin)[0].read_text())
+    assert (summary["options"]["hierarchy"], summary["hierarchy"]) == (True, None)
+    assert UNFINISHED in summary["notes"]
+    page = smrf_report(tmp_path / "a.html", pictures=0, _self=trypsin)
+    assert "hierarchy=0" not in page.read_text("utf-8")
+    with pytest.raises(CmdException, match="has not finished"):
+        smrf_tree(_self=trypsin)
 
+
+def test_cancelling_before_the_field_leaves_the_scene(trypsin, family):
     trypsin.select("mine", "resi 57")
     with watched(Watcher(at_start=cancel)), pytest.raises(Cancelled):
         smrf("3tgi", family, _self=trypsin)

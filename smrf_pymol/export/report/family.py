@@ -6,6 +6,7 @@ from ...words import counted
 from .. import subgroup_text
 from ..contrast import CONTRAST_KEY, pattern_tables
 from ..page import Html, table, tag
+from ..text import UNFINISHED
 from .parts import figure, number
 from .sections import Section
 
@@ -18,7 +19,11 @@ def subgroups(analysis: Analysis, picture: Html | None) -> Section:
     """Return the protein's lineage, the tree, and the contrast alignments."""
     heading, member = tag("h2", "Subgroups of the family"), analysis.member
     if member is None:
-        return [heading, tag("p", "They were not looked for (hierarchy=0).")]
+        skipped = "They were not looked for (hierarchy=0)."
+        return [
+            heading,
+            tag("p", UNFINISHED if analysis.options.hierarchy else skipped),
+        ]
     family = member.subgroups
     if not len(family.hierarchy):
         return [heading, tag("p", subgroup_text.overview(family))]
