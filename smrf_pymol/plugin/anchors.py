@@ -17,7 +17,8 @@ def new_anchor() -> str:
 
 def object_of(cmd: Cmd, anchor: str) -> str | None:
     """Return the present name of an anchor's object, or None if either is gone."""
-    names = cmd.get_object_list(f"?{anchor}")
+    # Unlike ``?anchor``, a bare name is not evaluated atom by atom.
+    names = anchor in cmd.get_names("selections") and cmd.get_object_list(anchor)
     return str(names[0]) if names else None
 
 

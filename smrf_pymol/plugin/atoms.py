@@ -1,6 +1,6 @@
 """Read atoms and coordinates out of PyMOL."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -40,18 +40,28 @@ def read_structure(cmd: Cmd, obj: str, state: int) -> Structure:
     return build_structure(name, (atom for atom in atoms if atom.residue.key in chosen))
 
 
-def positions(cmd: Cmd, selection: str, structure: Structure, name: str) -> Points:
-    """Return where each residue's atom of this name now lies; NaN if it is gone."""
-    atoms = f"({selection}) and name {name}"
+def positions(
+    cmd: Cmd, selection: str, residues: Sequence[Residue], *names: str
+) -> Points:
+    """Return where each residue's atom now lies: the first of `names` that it has.
+
+    It is NaN for a residue that has none.
+    """
+    atoms = f"({selection}) and name {'+'.join(names)}"
     keys: list[tuple[Any, ...]] = [()]
     points = [np.full((1, 3), np.nan)]
-    for state in {residue.state for residue in structure.residues}:
-        expression = f"_ = add(({state}, segi, chain, resi, resn))"
+    for state in {residue.state for residue in residues}:
+        expression = f"_ = add(({state}, segi, chain, resi, resn, name))"
         if cmd.iterate_state(state, atoms, expression, space={"add": keys.append}):
             points.append(cmd.get_coords(atoms, state))
     # Of alternative locations, the first counts.
     rows = dict(zip(reversed(keys), reversed(range(len(keys))), strict=True))
-    return np.concatenate(points)[[rows.get(r, 0) for r in structure.residues]]
+    chosen = [0] * len(residues)
+    for name in reversed(names):
+        chosen = [
+            rows.get((*r, name), n) for r, n in zip(residues, chosen, strict=True)
+        ]
+    return np.concatenate(points)[chosen]
 
 
 def _states(cmd: Cmd, name: str, state: int) -> range:

@@ -51,7 +51,7 @@ class EdgeChoice:
         if zmin is not None:
             given["zmin"] = number(-1000, 1000)("zmin", zmin)
         if around := unquote(around):
-            given["around"] = tuple(record.selected(around))
+            given["around"] = tuple(record.selected(analysis.structure, around))
         if subgroups is not None:
             given["subgroups"] = one_of(["within", "between"])("subgroups", subgroups)
             analysis.family()
@@ -87,7 +87,7 @@ def draw_edges(record: Record, analysis: Analysis, edges: NDArray[np.int64]) -> 
     """Replace the drawn edges. Those between chains get a group of their own."""
     record.erase("edges")
     structure, contacts = analysis.structure, analysis.contacts
-    points = positions(record.cmd, record.anchor, structure, "CA")
+    points = positions(record.cmd, record.anchor, structure.residues, "CA")
     drawable = np.isin(contacts.edge_of, edges)
     drawable &= np.isfinite(points[contacts.residues]).all(axis=(1, 2))
     chains, chain_name = (

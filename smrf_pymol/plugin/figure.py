@@ -110,11 +110,8 @@ def _colour(cmd: Cmd, name: str) -> Colour | None:
 
 def _labelled(record: Record, on_backbone: bool) -> tuple[list[int], Points]:
     """Return the residues to label that are still there, and where they now lie."""
-    structure = record.result().structure
-    points = positions(record.cmd, record.anchor, structure, "CA")
-    if not on_backbone:
-        beta = positions(record.cmd, record.anchor, structure, "CB")
-        points = np.where(np.isnan(beta), points, beta)
+    every, names = record.result().structure.residues, ("CB", "CA")[on_backbone:]
+    points = positions(record.cmd, record.anchor, every, *names)
     residues = [n for n in record.data["labelled"] if np.isfinite(points[n]).all()]
     return residues, points[residues]
 
@@ -130,7 +127,7 @@ def _keys(record: Record) -> list[Key]:
 def _turn(record: Record, sites: Points, size: tuple[int, int]) -> Points:
     """Return the rotation that shows sites best. Hide chains that dwarf the protein."""
     cmd, structure = record.cmd, record.result().structure
-    alpha = positions(cmd, record.anchor, structure, "CA")
+    alpha = positions(cmd, record.anchor, structure.residues, "CA")
     own = alpha[matched(record) & np.isfinite(alpha).all(axis=1)]
     if not len(own):
         raise InputError(f"The analysed residues of {structure.name} were removed.")

@@ -93,8 +93,9 @@ def smrf_focus(
     obj, selection = without_object(_self, obj, selection)
     record = Record.find(_self, obj)
     analysis = record.analysis()
-    residues = record.selected(unquote(selection)) if selection else []
-    show_focus(record, analysis.structure, residues, flag("zoom", zoom))
+    structure = analysis.structure
+    residues = record.selected(structure, unquote(selection)) if selection else []
+    show_focus(record, structure, residues, flag("zoom", zoom))
     names = list(dict.fromkeys(map(analysis.residue_name, residues)))
     Console(quiet).say(f"In focus: {listed(names) or 'the whole protein'}")
     return names
@@ -140,7 +141,8 @@ def smrf_pair(
     record = Record.find(_self, obj)
     analysis = record.analysis()
     contacts = analysis.contacts
-    inside = np.isin(contacts.residues, record.selected(unquote(selection))).all(axis=1)
+    chosen = record.selected(analysis.structure, unquote(selection))
+    inside = np.isin(contacts.residues, chosen).all(axis=1)
     edges = np.unique(contacts.edge_of[inside])
     if len(edges) != 1:
         raise InputError(

@@ -1,6 +1,7 @@
 """Label residues so that, in the present view, no label covers another."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from ..structure.model import Structure
 from .atoms import positions
 from .camera import view_height
 from .markers import Marker, load_markers
+from .selections import narrowed
 from .state import Record
 
 _SIZE = 13
@@ -22,18 +24,23 @@ def draw_labels(record: Record, structure: Structure, residues: Sequence[int]) -
     """Replace the labels. Earlier residues get the better places.
 
     Atoms hide a label unless it is lifted towards the viewer, but zooming in clips one
-    that is lifted far. So each is drawn at two heights, which coincide on the screen.
+    that is lifted far. So each is drawn at three heights, which coincide on the screen.
+    The last is as near as the present view shows.
     """
     cmd = record.cmd
     record.erase("labels")
-    alpha, beta = (positions(cmd, record.anchor, structure, n) for n in ("CA", "CB"))
-    points = np.where(np.isnan(beta), alpha, beta)
-    residues = [residue for residue in residues if np.isfinite(points[residue]).all()]
+    chosen = [structure.residues[residue] for residue in residues]
+    atoms = narrowed(record.anchor, (residue.key for residue in chosen))
+    points = positions(cmd, atoms, chosen, "CB", "CA")
+    present = np.isfinite(points).all(axis=1)
+    residues, points = list(compress(residues, present.flat)), points[present]
     if not residues:
         return
     view, size = cmd.get_view(), float(np.ptp(structure.alpha, axis=0).max())
-    to_screen = np.reshape(view[:9], (3, 3))[:, :2]
-    seen = points[residues] @ to_screen
+    axes = np.reshape(view[:9], (3, 3))
+    to_screen, depths = axes[:, :2], -view[11] - (points - view[12:15]) @ axes[:, 2]
+    nearest = np.clip(depths - view[15], _LIFT, size + _LIFT)
+    seen = points @ to_screen
     # In a distant view, labels would drift far from their residues.
     height = min(view_height(cmd), 2 * size)
     texts = [structure.label(residue) for residue in residues]
@@ -47,10 +54,10 @@ def draw_labels(record: Record, structure: Structure, residues: Sequence[int]) -
             label=text,
             settings={"label_placement_offset": offset, "label_position": (0, 0, lift)},
         )
-        for point, text, offset in zip(
-            points[residues].tolist(), texts, offsets.tolist(), strict=True
+        for point, text, offset, most in zip(
+            points.tolist(), texts, offsets.tolist(), nearest.tolist(), strict=True
         )
-        for lift in (_LIFT, 0.55 * size)
+        for lift in (_LIFT, 0.55 * size, most)
     ]
     name = record.new_name("labels", "labels")
     load_markers(record, name, markers)

@@ -16,7 +16,8 @@ from .state import Record
 
 #: On the screen, from -1 to 1: left, bottom, and in front of the scene.
 _CORNER = (-0.96, -0.95, -0.99)
-_TEXT = -6  # PyMOL's "front" colour, which contrasts with the background.
+#: PyMOL's "front" and "back" colours, which follow the background.
+_TEXT, _PAPER = -6, -7
 _BLOCK = "\N{FULL BLOCK}"
 #: A block is a little wider than two spaces, so neighbours overlap and leave no seam.
 _SPACES_PER_BLOCK = 2
@@ -43,39 +44,47 @@ class Entry(NamedTuple):
         return cls(title, shades, f"{low:g}", f"{high:g}")
 
 
+def show_legend(record: Record) -> None:
+    """Switch the legend on, and those of other objects off, as they overlap."""
+    cmd = record.cmd
+    for other in Record.every(cmd):
+        switch = cmd.enable if other.anchor == record.anchor else cmd.disable
+        for name in set(other.data["drawn"].get("legend", ())) & set(cmd.get_names()):
+            switch(name)
+
+
 def draw_legend(record: Record, entries: Sequence[Entry]) -> None:
-    """Replace the legend. Those of other objects are switched off, as they overlap."""
+    """Replace the legend."""
     cmd = record.cmd
     record.erase("legend")
     record.data["keys"] = [tuple(entry) for entry in entries]  # For figures.
-    for other in Record.every(cmd):
-        for name in set(other.data["drawn"].get("legend", ())) & set(cmd.get_names()):
-            cmd.disable(name)
 
-    # Each piece is its line, its indent in spaces, its text and its colour.
-    pieces: list[tuple[int, int, str, int]] = []
-    line = 0
+    lines: list[str] = []
+    blocks: list[tuple[int, int, int]] = []  # Line, indent in spaces, and colour.
     for entry in entries:
-        indent = 0
-        if entry.low:
-            pieces += [(line, 0, entry.title, _TEXT), (line + 1, 0, entry.low, _TEXT)]
-            line, indent = line + 1, 5
+        lines += [entry.title] * bool(entry.low)
+        # A digit is as wide as two spaces, and a sign or a point as one.
+        used = len(entry.low) + sum(map(str.isdigit, entry.low))
+        indent = max(used + 1, 5) if entry.low else 0
         for colour in entry.colours:
-            pieces.append((line, indent, _BLOCK, colour))
+            blocks.append((len(lines), indent, colour))
             indent += _SPACES_PER_BLOCK
-        pieces.append((line, indent + 2, entry.high or entry.title, _TEXT))
-        line += 1
+        lines.append(
+            entry.low + " " * (indent + 2 - used) + (entry.high or entry.title)
+        )
 
     # The atoms lie inside the protein, so that they never widen a zoom.
     centre = np.mean(cmd.get_extent(record.anchor), axis=0).tolist()
-    markers = [
+    ink = {"label_color": _TEXT, "label_bg_color": _PAPER}
+    markers = [Marker(centre, "text", label="\n".join(lines), settings=ink)]
+    markers += [
         Marker(
             centre,
             name=f"L{number}",
-            label=" \n" * row + " " * indent + text + "\n " * (line - row - 1),
+            label=" \n" * row + " " * indent + _BLOCK + "\n " * (len(lines) - row - 1),
             settings={"label_color": colour},
         )
-        for number, (row, indent, text, colour) in enumerate(pieces)
+        for number, (row, indent, colour) in enumerate(blocks)
     ]
     name = record.new_name("legend", "legend")
     load_markers(record, name, markers)
@@ -89,6 +98,8 @@ def draw_legend(record: Record, entries: Sequence[Entry]) -> None:
         "label_size": 13,
         "label_outline_color": -1,
         "label_connector": 0,
+        "label_bg_transparency": 0.1,
+        "label_padding": (0.4, 0.3, 0),
     }
     for setting, value in settings.items():
         cmd.set(setting, value, name)

@@ -19,7 +19,7 @@ from .console import Console
 from .edges import STRONG, WEAK, EdgeChoice, draw_edges
 from .focus import draw_focus, set_focus
 from .labels import draw_labels
-from .legend import Entry, draw_legend
+from .legend import Entry, draw_legend, show_legend
 from .levels import paint_lineage, select_lineage
 from .pattern import paint_pattern
 from .selections import ResidueKey
@@ -133,7 +133,12 @@ def _annotate(record: Record, structure: Structure, lazily: bool) -> None:
     if "edges" in record.data["drawn"]:
         title = "Coevolving contacts (Z-score)"
         entries.append(Entry.ramp(title, palette.EDGES, WEAK, STRONG))
-    draw_legend(record, sorted(entries, key=lambda entry: not entry.low))
+    entries.sort(key=lambda entry: not entry.low)
+    keys = [tuple(entry) for entry in entries]
+    if not _is_current(record, "legend", keys):
+        draw_legend(record, entries)
+        _note_drawn(record, "legend", keys)
+    show_legend(record)
 
 
 def clear(cmd: Cmd, obj: str) -> list[str]:

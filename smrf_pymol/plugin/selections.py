@@ -12,7 +12,7 @@ from . import Cmd
 ResidueKey = tuple[str, str, str]
 
 #: Up to this many residue numbers, PyMOL finds their atoms faster than Python does.
-_FEW = 100
+_FEW = 50
 _NUMBER = re.compile(r"-?\d+[A-Za-z]?")
 
 
@@ -57,15 +57,20 @@ def residues_in(cmd: Cmd, selection: str) -> set[tuple[str, str, str, str]]:
     return set(read(cmd, selection, "segi, chain, resi, resn"))
 
 
+def narrowed(selection: str, residues: Iterable[ResidueKey]) -> str:
+    """Return a selection that has all of these residues' atoms, and few others."""
+    numbers = {resi for _, _, resi in residues}
+    if len(numbers) > _FEW or not all(map(_NUMBER.fullmatch, numbers)):
+        return selection
+    return f"{selection} and resi {_words(numbers)}" if numbers else "none"
+
+
 def select_residues(
     cmd: Cmd, name: str, obj: str, residues: Collection[ResidueKey]
 ) -> None:
     """Select residues of an object by atom index, so no identifier needs quoting."""
-    wanted, numbers = set(residues), {resi for _, _, resi in residues}
-    candidates = f"%{obj}"
-    if len(numbers) <= _FEW and all(map(_NUMBER.fullmatch, numbers)):
-        candidates += f" and resi {_words(numbers)}" if numbers else " and none"
-    atoms = read(cmd, candidates, "index, (segi, chain, resi)")
+    wanted = set(residues)
+    atoms = read(cmd, narrowed(f"%{obj}", wanted), "index, (segi, chain, resi)")
     indices = [index for index, residue in atoms if residue in wanted]
     cmd.select(name, "none", enable=0)
     if indices:

@@ -51,7 +51,7 @@ def smrf_why(
     record = Record.find(_self, obj)
     analysis = record.analysis()
     if selection:
-        residues = record.selected(selection)
+        residues = record.selected(analysis.structure, selection)
     else:
         nodes = analysis.top_nodes(score, DEFAULT_TOP)
         residues = analysis.match.residue_of_node()[nodes].tolist()
@@ -103,7 +103,8 @@ def smrf_mutate(
     if is_mutation(text) or not is_selection(_self, text):
         mutants = parse_mutants(analysis, text)
     else:
-        nodes = sorted(set(analysis.match.nodes[record.selected(text)].tolist()) - {-1})
+        residues = record.selected(analysis.structure, text)
+        nodes = sorted(set(analysis.match.nodes[residues].tolist()) - {-1})
         mutants = [
             [single] for single in site_tables.every_substitution(analysis, nodes)
         ]

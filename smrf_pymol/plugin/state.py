@@ -22,6 +22,7 @@ from .selections import ResidueKey, checked, residues_in, select_residues
 if TYPE_CHECKING:
     from ..lineage import Member
     from ..result import Analysis
+    from ..structure.model import Structure
 
 #: Of the records in a session. They hold only built-in types, so that the session also
 #: opens without the plugin.
@@ -76,8 +77,11 @@ class Record:
     @classmethod
     def matching(cls, cmd: Cmd, obj: str) -> list["Record"]:
         """Return the records of the objects in a selection; all, if it is empty."""
-        objects = cmd.get_object_list(checked(cmd, obj or "all")) or []
-        return [record for record in cls.every(cmd) if record.object() in objects]
+        records = {name: r for r in cls.every(cmd) if (name := r.object())}
+        if obj in records:
+            return [records[obj]]
+        objects = (cmd.get_object_list(checked(cmd, obj)) or []) if obj else records
+        return [record for name, record in records.items() if name in objects]
 
     @classmethod
     def find(cls, cmd: Cmd, obj: str) -> "Record":
@@ -150,12 +154,12 @@ class Record:
         """Return the `result` of a record that `find` gave."""
         return cast("Analysis", self.result())
 
-    def selected(self, selection: str) -> list[int]:
+    def selected(self, structure: "Structure", selection: str) -> list[int]:
         """Return the places in the structure of the residues in a user's selection."""
         chosen = residues_in(
             self.cmd, f"{self.anchor} and {checked(self.cmd, selection)}"
         )
-        residues = enumerate(self.result().structure.residues)
+        residues = enumerate(structure.residues)
         if found := [number for number, residue in residues if residue[1:] in chosen]:
             return found
         raise InputError(

@@ -10,7 +10,7 @@ import pytest
 from helpers import atom_values, snapshot
 from pymol import CmdException
 
-from smrf_pymol import smrf, smrf_clear, smrf_color, smrf_demo, smrf_edges
+from smrf_pymol import smrf, smrf_clear, smrf_color, smrf_demo, smrf_edges, smrf_focus
 from smrf_pymol.plugin import palette
 from smrf_pymol.scales import DEFAULT_SCORE, DEFAULT_TOP, PALETTES, SCALES
 
@@ -74,6 +74,31 @@ def test_top_residues_are_labelled_sticks(trypsin, analysis):
     assert set(atom_values(trypsin, "smrf_3tgi.labels", "label")) == set(sticks)
     smrf_color("3tgi", "ew", top=2, _self=trypsin)
     assert trypsin.count_atoms("3tgi and guide and rep sticks") == 2
+
+
+def test_one_copy_of_each_label_is_as_near_as_the_view_shows(trypsin, analysis):
+    trypsin.turn("y", 40)
+    smrf_focus("chain E and resi 102", _self=trypsin)
+    view = trypsin.get_view()
+    point = trypsin.get_coords("smrf_3tgi.labels")[0] - view[12:15]
+    room = -view[11] - point @ view[2:9:3] - view[15]
+    lifts = atom_values(trypsin, "smrf_3tgi.labels", "s.label_position[2]")
+    assert pytest.approx(room, abs=0.01) in lifts
+
+
+def test_the_legend_has_a_backdrop_and_is_that_of_the_last_command(
+    trypsin, analysis, family
+):
+    backed = "s.label_bg_color not in (None, -1) and label"
+    (text,) = filter(None, atom_values(trypsin, "smrf_3tgi.legend", backed))
+    title, scale, *_, grey = text.splitlines()
+    assert (title, scale.split()) == (SCALES["site"].title, ["0", "0.8"])
+    assert grey.strip() == "Not scored"
+    trypsin.create("second", "3tgi")
+    smrf("second", family, hierarchy=0, _self=trypsin)
+    smrf_focus("3tgi", "resi 57", _self=trypsin)
+    shown = trypsin.get_names(enabled_only=1)
+    assert [name for name in shown if "legend" in name] == ["smrf_3tgi.legend"]
 
 
 def test_default_edges_are_few_far_apart_and_join_their_residues(trypsin, analysis):
