@@ -7,11 +7,11 @@ import numpy as np
 
 from .arrays import Indices
 from .errors import InputError
-from .hierarchy.tables import read_user_text
+from .text_files import read_text
 
 #: The fit needs about 25 kB an edge. 10,000 columns have half this many at 8 A.
 MOST_EDGES = 120_000
-_MOST_BYTES = 20_000_000
+_MOST_MEGABYTES = 20
 _FIELD = re.compile(r"""[^\s,;"']+""")
 #: Spreadsheets' errors, such as #N/A and #REF!, are no comments.
 _COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?]).*")
@@ -24,14 +24,8 @@ def read_edge_list(path: Path, columns: int) -> Indices:
 
     Each line has two columns' numbers, from 1. Titles may precede the first.
     """
-    too_many = InputError(
-        f"{path.name}: is over the limit of {MOST_EDGES:,} edges or 20 MB; keep the "
-        "edges of residues that lie close."
-    )
-    if path.is_file() and path.stat().st_size > _MOST_BYTES:
-        raise too_many
     edges: set[tuple[int, int]] = set()
-    for number, line in enumerate(read_user_text(path).splitlines(), 1):
+    for number, line in enumerate(read_text(path, _MOST_MEGABYTES).splitlines(), 1):
         words = _FIELD.findall(_COMMENT.sub("", line))
         ends = [float(word) for word in words if _NUMBER.fullmatch(word)]
         # Half numbers is a damaged first edge, and no title.
@@ -46,7 +40,10 @@ def read_edge_list(path: Path, columns: int) -> Indices:
         else:
             edges.add((int(min(ends)), int(max(ends))))
             if len(edges) > MOST_EDGES:
-                raise too_many
+                raise InputError(
+                    f"{path.name}: is over the limit of {MOST_EDGES:,} edges; keep "
+                    "those of residues that lie close."
+                )
             continue
         raise InputError(f"{path.name}: line {number:,} {fault}.")
     if not edges:

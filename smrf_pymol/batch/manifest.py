@@ -7,8 +7,8 @@ import re
 from pathlib import Path
 
 from ..errors import InputError
-from ..hierarchy.tables import read_user_text
 from ..options import FILE_OPTIONS, expand_path
+from ..text_files import read_text
 from ..words import counted, listed
 from .entries import Entry
 from .pairing import stem
@@ -23,15 +23,13 @@ _TEXTS = ("chain", "query", "node", *FILE_OPTIONS)
 _DECIMAL_COMMA = re.compile(r"-?(?![1-9]\d{0,2},\d{3}$)\d+,\d+(e[-+]?\d+|[a-z]*)", re.I)
 #: How R, pandas and Excel write an empty cell.
 _MISSING = ("", "na", "n/a", "#n/a", "nan")
-_MOST_BYTES = 100_000_000
+_MOST_MEGABYTES = 100
 
 Line = tuple[int, list[str]]
 
 
 def read_manifest(path: Path) -> tuple[list[Entry], list[str]]:
     """Return a manifest's entries, and notes on what in it was passed over."""
-    if path.is_file() and path.stat().st_size > _MOST_BYTES:
-        raise InputError(f"{path.name}: is over 100 MB; give a table of file names.")
     above, titles, below = _table(path)
     unknown = _check_titles(path, titles)
     entries, skipped = [], [n for n, cells in above if not cells[0].startswith("sep=")]
@@ -55,7 +53,7 @@ def read_manifest(path: Path) -> tuple[list[Entry], list[str]]:
 
 def _table(path: Path) -> tuple[list[Line], list[str], list[Line]]:
     """Return the lines above the header, its titles, and the lines below."""
-    text = read_user_text(path)
+    text = read_text(path, _MOST_MEGABYTES)
     for delimiter in "\t,;":
         lines = io.StringIO(text, newline=None)
         for start, line in enumerate(lines):

@@ -11,8 +11,9 @@ from Bio.Phylo import NewickIO
 
 from ..arrays import Indices
 from ..errors import InputError
+from ..text_files import read_text
 from .settings import Settings
-from .tables import RowFinder, examples, read_user_text, read_values
+from .tables import MOST_MEGABYTES, RowFinder, examples, read_values
 from .tree import rearranged, subtree_sizes
 
 _TITLES = (
@@ -58,7 +59,7 @@ def read_groups(path: Path, headers: Sequence[str], min_size: int = 0) -> Groups
     InputError
         With the file's name, the fault and the remedy.
     """
-    text = read_user_text(path).strip()
+    text = read_text(path, MOST_MEGABYTES).strip()
     if text.upper().startswith("#NEXUS"):
         raise InputError(f"{path.name}: is a NEXUS file; export its tree as Newick")
     if text.startswith(("(", "[")):

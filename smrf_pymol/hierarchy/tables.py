@@ -8,8 +8,11 @@ from itertools import product
 from pathlib import Path
 
 from ..errors import InputError
+from ..text_files import read_text
 from ..words import listed
 
+#: Room for the most rows that an alignment may have, each with a long name.
+MOST_MEGABYTES = 500
 _DELIMITERS = "\t;, "
 _NAMES_SHOWN = 3
 #: How R, pandas and Excel write an empty cell.
@@ -29,17 +32,6 @@ class RowFinder:
     def __call__(self, name: str) -> list[int]:
         """Return the rows of a name. Spaces and underscores are alike, as in Newick."""
         return self._rows.get("_".join(name.removeprefix(">").split()), [])
-
-
-def read_user_text(path: Path) -> str:
-    """Return the text of a file in UTF-8."""
-    try:
-        return path.read_text("utf-8-sig")
-    except OSError as error:
-        complaint = f"cannot be read ({error.strerror}); check the path"
-    except UnicodeError:
-        complaint = "is not UTF-8 text; in a spreadsheet, save it as CSV UTF-8"
-    raise InputError(f"{path.name}: {complaint}")
 
 
 def examples(names: Sequence[str]) -> str:
@@ -118,7 +110,7 @@ def read_values(
 
 def _named_records(path: Path, find: RowFinder) -> list[list[str]]:
     """Return each line's cells from the names on, which may follow row numbers."""
-    text = read_user_text(path)
+    text = read_text(path, MOST_MEGABYTES)
 
     def matches(layout: tuple[int, str]) -> int:
         first, delimiter = layout
