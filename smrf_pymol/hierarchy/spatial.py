@@ -49,7 +49,7 @@ def residue_distances(points: Table, residues: Indices, count: int) -> Table:
     return distances
 
 
-def clustering(distances: Table, pattern: ArrayLike, network: bool = False) -> Cluster:
+def clustering(distances: Table, pattern: ArrayLike) -> Cluster:
     """Test whether some residues lie closer together than random ones would.
 
     Parameters
@@ -58,9 +58,7 @@ def clustering(distances: Table, pattern: ArrayLike, network: bool = False) -> C
         Between the residues that are both aligned and resolved. A residue whose
         distance from itself is not finite is left out.
     pattern
-        The indices of the pattern's residues. Each is tried as the centre.
-    network
-        Grow the cluster by the residue nearest to any in it, not as a sphere.
+        The indices of the pattern's residues. Each is tried as the centre of a sphere.
     """
     usable = np.flatnonzero(np.isfinite(distances.diagonal()))
     if len(usable) < len(distances):
@@ -70,8 +68,10 @@ def clustering(distances: Table, pattern: ArrayLike, network: bool = False) -> C
     best = Cluster(1.0, np.empty(0, np.int64), 0)
     if len(starts) < _LEAST_RESIDUES:
         return best
-    orders = np.array([_ordered(distances, n, network) for n in starts.tolist()])
-    p, cuts = _initial_clusters(marked[orders[:, 1:]])
+    reach = distances[starts].astype(np.float64)
+    reach[np.arange(len(starts)), starts] = -1
+    orders = np.argsort(reach, kind="stable")
+    p, cuts = initial_clusters(marked[orders[:, 1:]])
     if p.min() < 1:
         inside = orders[p.argmin(), : cuts[p.argmin()] + 1]
         adjusted = min(1.0, float(p.min()) * len(starts))
@@ -79,14 +79,11 @@ def clustering(distances: Table, pattern: ArrayLike, network: bool = False) -> C
     return best
 
 
-def initial_cluster(marked: Mask) -> tuple[float, int]:
-    """Return the p-value of the marked items' crowding at the start, and the cut."""
-    p, cuts = _initial_clusters(marked[None])
-    return float(p[0]), int(cuts[0])
+def initial_clusters(marked: Mask) -> tuple[Table, Indices]:
+    """Return, for each row, the p-value of its marks' crowding at the start, and a cut.
 
-
-def _initial_clusters(marked: Mask) -> tuple[Table, Indices]:
-    """Do `initial_cluster` for rows that all have the same number of marks."""
+    All rows must have the same number of marks.
+    """
     length, total = marked.shape[1], int(marked[0].sum())
     cuts = np.nonzero(marked)[1].reshape(len(marked), total) + 1
     found = np.broadcast_to(np.arange(1, total + 1), cuts.shape)
@@ -116,17 +113,3 @@ def _initial_clusters(marked: Mask) -> tuple[Table, Indices]:
 
 def _fit(k: Indices, n: Indices) -> Table:
     return xlogy(k, k / n) + xlogy(n - k, 1 - k / n)
-
-
-def _ordered(distances: Table, start: int, network: bool) -> Indices:
-    """Return all the residues in the order in which a cluster takes them."""
-    reach = distances[start].astype(np.float64)
-    reach[start] = -1
-    if not network:
-        return np.argsort(reach, kind="stable")
-    order, left = [], np.arange(len(reach))
-    while len(left):
-        order.append(left[reach[left].argmin()])
-        left = left[left != order[-1]]
-        reach = np.minimum(reach, distances[order[-1]])
-    return np.array(order)

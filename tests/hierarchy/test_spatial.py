@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 
-from smrf_pymol.hierarchy.spatial import clustering, initial_cluster, residue_distances
+from smrf_pymol.hierarchy.spatial import clustering, initial_clusters, residue_distances
 
 POINTS = np.random.default_rng(0).normal(scale=10, size=(150, 3))
 DISTANCES = cdist(POINTS, POINTS)
@@ -12,19 +12,19 @@ DISTANCES = cdist(POINTS, POINTS)
 
 def test_check_value():
     marked = np.isin(np.arange(1, 101), [1, 2, 3, 5, 8, 9, 12, 40, 70, 95])
-    assert initial_cluster(marked) == (pytest.approx(7.83e-5, rel=1e-3), 12)
-    assert initial_cluster(np.arange(100) >= 90) == (1, 0)
+    p, cuts = initial_clusters(np.array([marked, np.arange(100) >= 90]))
+    assert p == pytest.approx([7.83e-5, 1], rel=1e-3)
+    assert cuts.tolist() == [12, 0]
 
 
-@pytest.mark.parametrize("network", [False, True])
-def test_a_patch_is_found_and_random_residues_are_not(network):
+def test_a_patch_is_found_and_random_residues_are_not():
     order = np.argsort(DISTANCES[DISTANCES.sum(axis=0).argmin()])
-    found = clustering(DISTANCES, [*order[:10], *order[-3:]], network)
+    found = clustering(DISTANCES, [*order[:10], *order[-3:]])
     assert found.p < 1e-4
     assert set(found.residues) <= set(order[:10])
     random = np.random.default_rng(1)
     nulls = [random.choice(150, 8, replace=False) for _ in range(60)]
-    assert np.mean([clustering(DISTANCES, r, network).p < 0.05 for r in nulls]) <= 0.05
+    assert np.mean([clustering(DISTANCES, r).p < 0.05 for r in nulls]) <= 0.05
 
 
 @pytest.mark.parametrize("pattern", [[], [1], [1, 2], range(150)])
