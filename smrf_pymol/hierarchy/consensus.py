@@ -11,8 +11,8 @@ from .tree import held, rearranged, subtree_ends, subtree_sums
 
 #: Two nodes match if the Jaccard index of their subtrees' rows is above this.
 MATCH = 0.5
-#: Above this they match closely.
-CLOSE_MATCH = 0.8
+#: Above this they are the same subgroup.
+_SAME = 0.8
 #: The least share of the runs in which a node must have a match.
 LEAST_SUPPORT = 0.6
 #: The share of a subgroup that may stray over the border of another.
@@ -86,7 +86,7 @@ def _inserted(tree: Grouping, members: Mask) -> Grouping:
     shared = subtree_sums(parents, held(nodes[members], count))
     nested = shared / np.minimum(sizes, size).clip(min=1)
     crossing = (nested > _STRAY) & (nested < 1 - _STRAY)
-    repeated = shared > CLOSE_MATCH * (sizes + size - shared)
+    repeated = shared > _SAME * (sizes + size - shared)
     if size == 0 or (crossing | repeated).any():
         return tree
     parent = np.flatnonzero((nested > _STRAY) & (sizes >= size))[-1]

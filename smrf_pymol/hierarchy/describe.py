@@ -9,7 +9,7 @@ from ..alignment.alphabet import GAP, UNKNOWN
 from ..alignment.columns import frequencies
 from ..alignment.mixture import bundled_mixture
 from ..arrays import Indices, Mask, Table
-from .consensus import CLOSE_MATCH, MATCH, Grouping, best_matches
+from .consensus import MATCH, Grouping, best_matches
 from .contrast import Contrasts, contrasts
 from .model import Hierarchy, Pattern
 from .pace import Pace
@@ -21,17 +21,16 @@ from .tree import REJECTED, subtree_sizes
 
 
 class Support(NamedTuple):
-    """How often each node recurs, how often closely, and with which pattern columns."""
+    """How often each node recurs, and with which pattern columns."""
 
     nodes: Table
-    close: Table
     columns: Table
 
     @classmethod
     def unmeasured(cls, partition: Partition) -> "Support":
         """Return NaN throughout."""
         columns = np.full((len(partition), partition.rows.columns), np.nan)
-        return cls(columns[:, 0].copy(), columns[:, 0].copy(), columns)
+        return cls(columns[:, 0].copy(), columns)
 
     @classmethod
     def among(
@@ -44,11 +43,7 @@ class Support(NamedTuple):
             chosen[matches[:, run]] & (indices[:, [run]] > MATCH)
             for run, chosen in enumerate(patterns)
         ]
-        return cls(
-            (indices > MATCH).mean(axis=1),
-            (indices > CLOSE_MATCH).mean(axis=1),
-            np.mean(columns, axis=0),
-        )
+        return cls((indices > MATCH).mean(axis=1), np.mean(columns, axis=0))
 
 
 def all_contrasts(partition: Partition) -> Contrasts:
@@ -79,7 +74,6 @@ def described(partition: Partition, support: Support) -> Hierarchy:
         sizes=subtree_sizes(parents, partition.nodes),
         patterns=tuple(patterns),
         support=support.nodes,
-        close_support=support.close,
         specificity=_specificity(parents, subtrees, rows.pace),
         weights=rows.weights,
         counts=subtrees.astype(np.float32),
@@ -97,7 +91,6 @@ def unrelated(rows: Rows) -> Hierarchy:
         sizes=np.empty(0, np.int64),
         patterns=(),
         support=np.empty(0),
-        close_support=np.empty(0),
         specificity=np.full(rows.columns, np.nan),
         weights=rows.weights,
         counts=np.empty((0, rows.columns, GAP), np.float32),

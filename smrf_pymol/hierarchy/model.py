@@ -65,9 +65,9 @@ class Hierarchy:
         The number of rows in each subtree.
     patterns
         One for each node.
-    support, close_support
-        The share of runs that have a subtree with a Jaccard index above 0.5, and above
-        0.8, with the node's. NaN after one run, and for groups that were given.
+    support
+        The share of runs that have a subtree with a Jaccard index above 0.5 with the
+        node's. NaN after one run, and for groups that were given.
     specificity
         Each column's delta-BILD, from 0 to 100; NaN if the root's children do not
         differ at any column, or it has none.
@@ -88,7 +88,6 @@ class Hierarchy:
     sizes: Indices
     patterns: tuple[Pattern, ...]
     support: Table
-    close_support: Table
     specificity: Table
     weights: Weights
     counts: NDArray[np.float32]

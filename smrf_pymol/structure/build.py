@@ -65,9 +65,9 @@ def build_structure(name: str, atoms: Iterable[Atom]) -> Structure:
         codes=codes,
         alpha=alpha,
         beta=np.where(glycine[:, None], alpha, structure_beta),
-        b_factors=np.array([group["CA"].b_factor for group in groups]),
         atom_points=np.array([a.point for group in groups for a in group.values()]),
         atom_names=np.array([atom_name for group in groups for atom_name in group]),
+        atom_b_factors=np.array([a.b_factor for g in groups for a in g.values()]),
         atom_residues=np.arange(len(groups)).repeat([len(group) for group in groups]),
     )
 

@@ -4,7 +4,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
-from .model import Structure
+from .model import BACKBONE, Structure
+
+#: By how much a prediction's side chains may exceed their C-alphas, on average.
+_MOST_EXCESS = 0.2
 
 
 def plddt(structure: Structure, predicted: str) -> NDArray[np.float64] | None:
@@ -12,12 +15,18 @@ def plddt(structure: Structure, predicted: str) -> NDArray[np.float64] | None:
 
     `predicted` is ``yes``, ``no`` or ``auto``.
     """
-    values = structure.b_factors
-    if values.max() <= 1:
-        values = values * 100
-    if predicted == "auto":
-        return values if _looks_like_plddt(structure, values) else None
-    return values if predicted == "yes" else None
+    alpha, atoms = structure.atom_names == "CA", structure.atom_b_factors
+    if atoms[alpha].max() <= 1:
+        atoms = atoms * 100
+    values = atoms[alpha]
+    if predicted != "auto":
+        return values if predicted == "yes" else None
+    # Side chains move more than the backbone, and are predicted no better.
+    side = ~np.isin(structure.atom_names, BACKBONE)
+    excess = (atoms - values[structure.atom_residues])[side]
+    if excess.sum() > _MOST_EXCESS * len(excess):
+        return None
+    return values if _looks_like_plddt(structure, values) else None
 
 
 def _looks_like_plddt(structure: Structure, values: NDArray[np.float64]) -> bool:

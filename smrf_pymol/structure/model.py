@@ -51,9 +51,7 @@ class Structure:
         Each residue's identifiers and type. A modified residue has its parent's type.
     alpha, beta
         C-alpha and C-beta positions. For glycine `beta` is the C-alpha.
-    b_factors
-        Of the C-alpha atoms.
-    atom_points, atom_names, atom_residues
+    atom_points, atom_names, atom_b_factors, atom_residues
         The heavy atoms, one location each, ordered by residue.
     """
 
@@ -62,9 +60,9 @@ class Structure:
     codes: Codes
     alpha: Points
     beta: Points
-    b_factors: NDArray[np.float64]
     atom_points: Points
     atom_names: NDArray[np.str_]
+    atom_b_factors: NDArray[np.float64]
     atom_residues: NDArray[np.int64]
 
     def __len__(self) -> int:

@@ -186,9 +186,16 @@ def test_molecules_with_the_same_numbers_get_the_command_that_parts_them(run, tr
 
 def test_a_poor_model_is_still_a_prediction_with_a_residue_added_by_hand(trypsin):
     structure = read_structure(trypsin, "chain E", -1)
-    values = 55 - 0.9 * structure.b_factors
-    values[0] = 0
-    assert plddt(replace(structure, b_factors=values), "auto") is not None
+    values = 55 - 0.9 * structure.atom_b_factors
+    values[structure.atom_residues == 0] = 0
+    assert plddt(replace(structure, atom_b_factors=values), "auto") is not None
+
+
+def test_no_stretch_of_a_crystal_structure_is_taken_for_a_prediction(trypsin):
+    trypsin.alter("3tgi", "b = 2 * b")
+    for first in range(16, 220, 4):
+        stretch = read_structure(trypsin, f"chain E and resi {first}-{first + 20}", -1)
+        assert plddt(stretch, "auto") is None
 
 
 @pytest.mark.parametrize("scale", [1, 0.01])
