@@ -5,15 +5,14 @@ from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
-from scipy.sparse import csr_array
-from scipy.special import gammaln
 
-from ..arrays import Table
+from ..arrays import Floats, Table
+from ..compute import kernel
+from ..lanes import load_twenty
 from .alphabet import AMINO_ACIDS, GAP
+from .dirichlet import as_lanes, marginal
 
 BUNDLED = Path(__file__).parents[1] / "data" / "mixture.tsv"
-#: Counts from 0 to 10 million, 3% apart.
-_FINEST, _STEP, _KNOTS = 1e-3, 1 / 32, 740
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,60 +52,29 @@ class Mixture:
 
     def log_probability(self, counts: np.ndarray) -> Table:
         """Return the log probability of a series of residues, from their counts."""
-        table = counts.reshape(-1, counts.shape[-1])
-        # Most counts are zero, and add nothing.
-        columns, residues = np.nonzero(table)
-        alphas = self.parameters.T
-        terms = gammaln(alphas[residues] + table[columns, residues, None])
-        terms -= self._log_gammas[residues]
-        joint = self._log_scales - gammaln(self._sizes + table.sum(1, keepdims=True))
-        sizes = np.bincount(columns, minlength=len(table))
-        filled = sizes > 0
-        joint[filled] += np.add.reduceat(terms, (sizes.cumsum() - sizes)[filled])
-        most = joint.max(axis=1)
-        total = most + np.log(np.exp(joint - most[:, None]).sum(axis=1))
-        return total.reshape(counts.shape[:-1])
+        most, shares = self._components(counts)
+        return (most + np.log(shares.sum(axis=1))).reshape(counts.shape[:-1])
 
     def posterior(self, counts: Table) -> Table:
         """Return the probability of each residue in a column with these counts."""
-        # Alignment asks thousands of times, so the log-gammas are interpolated.
-        rows = counts.reshape(-1, GAP)
-        steps = np.minimum(np.log1p(rows / _FINEST) / _STEP, _KNOTS - 1.001)
-        below = steps.astype(np.int32)
-        knots = below + _KNOTS * np.arange(GAP, dtype=np.int32)
-        steps -= below
-        picks = csr_array(
-            (
-                np.concatenate([1 - steps, steps], axis=1).ravel(),
-                np.concatenate([knots, knots + 1], axis=1).ravel(),
-                np.arange(len(rows) + 1, dtype=np.int32) * 2 * GAP,
-            ),
-            (len(rows), GAP * _KNOTS),
-        )
-        totals = rows.sum(axis=1, keepdims=True) + self._sizes
-        joint = picks @ self._rising + self._log_scales - gammaln(totals)
-        shares = np.exp(joint - joint.max(axis=1, keepdims=True))
+        rows, shares = counts.reshape(-1, GAP), self._components(counts)[1]
+        totals = rows.sum(axis=1, keepdims=True) + self.parameters.sum(axis=1)
         shares /= shares.sum(axis=1, keepdims=True) * totals
         found = shares @ self.parameters + shares.sum(axis=1, keepdims=True) * rows
         return found.reshape(counts.shape)
 
-    @cached_property
-    def _sizes(self) -> Table:
-        return self.parameters.sum(axis=1)
+    def _components(self, counts: np.ndarray) -> tuple[Table, Table]:
+        """Return the best component's log probability, and each one's share of it."""
+        rows = np.array(counts, np.float64, order="C").reshape(-1, GAP)
+        joint = np.empty((len(rows), len(self.weights)))
+        _marginals(rows, *self._lanes, joint)
+        most = joint.max(axis=1)
+        return most, np.exp(joint - most[:, None])
 
     @cached_property
-    def _log_scales(self) -> Table:
-        return np.log(self.weights) + gammaln(self._sizes)
-
-    @cached_property
-    def _log_gammas(self) -> Table:
-        return gammaln(self.parameters.T)
-
-    @cached_property
-    def _rising(self) -> Table:
-        """Residues and knots by components: the log of the rising factorial."""
-        counts = _FINEST * np.expm1(_STEP * np.arange(_KNOTS))[:, None]
-        return np.vstack([gammaln(a + counts) - gammaln(a) for a in self.parameters.T])
+    def _lanes(self) -> tuple[Floats, Table]:
+        priors, normalisers = as_lanes(self.parameters)
+        return priors, normalisers + np.log(self.weights)
 
     def bild(self, counts: Table) -> Table:
         """Return the log odds that the residues share a column, against unrelated."""
@@ -122,3 +90,11 @@ class Mixture:
 def bundled_mixture() -> Mixture:
     """Return the mixture that `training.mixture` wrote into the package."""
     return Mixture.read(BUNDLED)
+
+
+@kernel
+def _marginals(counts: Table, priors: Floats, normalisers: Table, found: Table) -> None:
+    for row in range(len(counts)):
+        lanes = load_twenty(counts, row * GAP)
+        for prior in range(len(priors)):
+            found[row, prior] = marginal(lanes, priors, normalisers, prior)

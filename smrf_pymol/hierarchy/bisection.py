@@ -6,11 +6,12 @@ This finds subgroups that a few columns define, which distances over all columns
 import numpy as np
 
 from ..alignment.alphabet import UNKNOWN, Codes
+from ..alignment.dirichlet import RESIDUE_LANES
 from ..alignment.weights import Weights
 from ..arrays import Floats, Indices, Mask, Table
 from ..compute import inner, kernel
 from ..lanes import WIDTH, load, load_twenty, log, store, total
-from .evidence import BROAD, PRIORS, RESIDUES, marginal
+from .evidence import BROAD, PRIORS, marginal
 from .partition import node_cost
 from .pruning import LEAST_GAIN
 from .residue_sets import COLUMN_COST
@@ -79,7 +80,7 @@ def _compare_sides(
         prior *= strength / (total(both) + strength)
         sizes = (total(first) + strength) / (total(second) + strength)
         ratios = (second + prior) / (first + prior) * sizes
-        store(odds, found * WIDTH, load(RESIDUES, 0) * log(ratios))
+        store(odds, found * WIDTH, load(RESIDUE_LANES, 0) * log(ratios))
         telling[found] = column
         found += 1
     return found, gain

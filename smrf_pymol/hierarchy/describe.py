@@ -12,7 +12,6 @@ from ..arrays import Indices, Mask, Table
 from .consensus import MATCH, Grouping, best_matches
 from .contrast import Contrasts, contrasts
 from .model import Hierarchy, Pattern
-from .pace import Pace
 from .partition import Partition
 from .placement import Profiles
 from .residue_sets import HOLDS
@@ -74,7 +73,7 @@ def described(partition: Partition, support: Support) -> Hierarchy:
         sizes=subtree_sizes(parents, partition.nodes),
         patterns=tuple(patterns),
         support=support.nodes,
-        specificity=_specificity(parents, subtrees, rows.pace),
+        specificity=rows.pace.wait_for(lambda: _specificity(parents, subtrees)),
         weights=rows.weights,
         counts=subtrees.astype(np.float32),
         composition=rows.composition,
@@ -103,18 +102,13 @@ def unrelated(rows: Rows) -> Hierarchy:
     )
 
 
-def _specificity(parents: Indices, subtrees: Table, pace: Pace) -> Table:
+def _specificity(parents: Indices, subtrees: Table) -> Table:
     """Add up each top-level subgroup's delta-BILD against the rest, and rescale it."""
     mixture, whole = bundled_mixture(), subtrees[0]
     parts = subtrees[parents == 0]
-    gains = np.empty(parts.shape[:2])
-
-    def compare(start: int, stop: int) -> None:
-        for number, part in enumerate(parts[start:stop], start):
-            gains[number] = mixture.delta_bild(part, whole - part)
-
-    pace.run(compare, len(parts), 3e4 * len(whole))
-    total = gains.sum(axis=0)
+    total = np.zeros(len(whole))
+    for part in parts:
+        total += mixture.delta_bild(part, whole - part)
     # Where no column differs, rescaling would rank the invariant ones first.
     if not total.max() > 0:
         return np.full(len(whole), np.nan)

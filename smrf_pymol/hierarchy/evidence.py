@@ -6,24 +6,14 @@ of which the last four are zero. The search spends most of its time here.
 """
 
 import numpy as np
-from scipy.special import gammaln, xlogy
+from scipy.special import xlogy
 
+from ..alignment import dirichlet
 from ..alignment.alphabet import GAP
 from ..alignment.columns import BACKGROUND
 from ..arrays import Floats
 from ..compute import inner
-from ..lanes import (
-    WIDTH,
-    Lanes,
-    lane,
-    largest,
-    load,
-    log,
-    maximum,
-    minimum,
-    root,
-    total,
-)
+from ..lanes import WIDTH, Lanes, lane, largest, load, minimum, root, total
 from .residue_sets import HOLDS, LANE_COSTS, LANE_SETS, NO_SET, SET_COSTS, inside
 
 #: The index of the broad prior, after those of the sets.
@@ -32,15 +22,9 @@ BROAD = NO_SET
 _ALL_BUT_ALL = 0.97
 _SHARES = HOLDS @ BACKGROUND
 _COSTS = np.hstack([SET_COSTS, np.zeros((GAP, 1))])
-
-
-def _priors() -> tuple[Floats, np.ndarray]:
-    """Return the priors as lanes, and the part of `marginal` that no count changes."""
-    priors = np.vstack([5 * HOLDS / _SHARES[:, None] + 3, np.full(GAP, 5)]) * BACKGROUND
-    strengths = priors.sum(axis=1)
-    normalisers = gammaln(strengths) - gammaln(priors).sum(axis=1)
-    lanes = np.column_stack([priors, strengths, np.ones((len(priors), 3))])
-    return lanes.astype(np.float32), normalisers + (GAP - 1) * (_STIRLING_START - 1)
+PRIORS, _NORMALISERS = dirichlet.as_lanes(
+    np.vstack([5 * HOLDS / _SHARES[:, None] + 3, np.full(GAP, 5)]) * BACKGROUND
+)
 
 
 def _set_terms() -> Floats:
@@ -61,20 +45,7 @@ def _negentropy() -> Floats:
     return np.polyfit(roots, values, 6, w=weights).astype(np.float32)
 
 
-def _stirling() -> Floats:
-    """Fit what Stirling's formula lacks for z >= 1, times z, in powers of 1 / z**2."""
-    z = 1 / np.linspace(0.02, 1, 50)
-    lacking = gammaln(z) - (z - 0.5) * np.log(z) + z - _STIRLING_START
-    return np.polyfit(z**-2, lacking * z, 2).astype(np.float32)
-
-
-_STIRLING_START = np.log(2 * np.pi) / 2
-#: The Dirichlet parameters of each prior, then their sum, and ones in the spare lanes.
-PRIORS, _NORMALISERS = _priors()
-#: One in the lanes of the residues, and in the lane of their sum.
-RESIDUES = (np.arange(WIDTH) < GAP).astype(np.float32)
-_SUM = (np.arange(WIDTH) == GAP).astype(np.float32)
-_TERMS, _NEGENTROPY, _STIRLING = _set_terms(), _negentropy(), _stirling()
+_TERMS, _NEGENTROPY = _set_terms(), _negentropy()
 
 
 @inner
@@ -100,23 +71,8 @@ def best_prior(counts: Lanes) -> tuple[int, float]:
 
 @inner
 def marginal(counts: Lanes, prior: int) -> float:
-    """Return the log probability of the counts' residues under one prior.
-
-    It is the sum of the residues' log-gammas, less that of their total, each by
-    Stirling's formula at ``x + 1``. Dividing by the total inside the logarithm cancels
-    the largest terms, so that the error stays below 1e-4 plus 1e-6 a counted residue.
-    """
-    residues, sum_lane = load(RESIDUES, 0), load(_SUM, 0)
-    size = total(counts)
-    # A difference of two pools may be slightly negative.
-    x = maximum(counts, 0) + sum_lane * size + load(PRIORS, prior * WIDTH)
-    scale = np.float32(1) / (size + PRIORS[np.uint64(prior), GAP])
-    inverse = 1 / (x + 1)
-    square = inverse * inverse
-    lacking = ((_STIRLING[0] * square + _STIRLING[1]) * square + _STIRLING[2]) * inverse
-    terms = (residues - sum_lane) * ((x + 0.5) * log((x + 1) * scale) + lacking)
-    terms += ((GAP + 1) / 2 * sum_lane - residues) * log(x)
-    return total(terms) + _NORMALISERS[np.uint64(prior)]
+    """Return the log probability of the counts' residues under one of `PRIORS`."""
+    return dirichlet.marginal(counts, PRIORS, _NORMALISERS, prior)
 
 
 @inner

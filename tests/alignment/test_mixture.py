@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy.special import gammaln, logsumexp
 
 from smrf_pymol.alignment.alphabet import GAP, encode
 from smrf_pymol.alignment.columns import BACKGROUND
@@ -30,9 +31,9 @@ def test_check_values(published):
 
 def test_the_bundled_mixture_is_a_distribution():
     mixture, one = bundled_mixture(), np.eye(GAP)
-    assert np.exp(mixture.log_probability(one)) == pytest.approx(mixture.mean)
+    assert np.exp(mixture.log_probability(one)) == pytest.approx(mixture.mean, 1e-4)
     pairs = np.exp(mixture.log_probability(one[:, None] + one))
-    assert pairs.sum() == pytest.approx(1)
+    assert pairs.sum() == pytest.approx(1, 1e-4)
     assert mixture.mean == pytest.approx(BACKGROUND, abs=0.02)
     assert mixture.bild(counts("W")) == 0
     assert mixture.bild(counts("ILV")) > 0 > mixture.bild(counts("DWP"))
@@ -57,9 +58,25 @@ def test_fitting_recovers_a_mixture(tmp_path):
     assert again.parameters == pytest.approx(mixture.parameters, rel=1e-4)
 
 
+def slow_log_probability(mixture, counts):
+    before, after = mixture.parameters, mixture.parameters + counts[..., None, :]
+    joint = (gammaln(after) - gammaln(before)).sum(axis=-1)
+    joint += gammaln(before.sum(axis=-1)) - gammaln(after.sum(axis=-1))
+    return logsumexp(joint, b=mixture.weights, axis=-1)
+
+
+def test_single_precision_holds_for_a_million_rows():
+    mixture, random = bundled_mixture(), np.random.default_rng(0)
+    sizes = np.append(0, np.geomspace(1e-3, 1e6, 500))
+    for spread in 0.02, 0.3, 5:
+        counts = sizes[:, None] * random.dirichlet(np.full(GAP, spread), len(sizes))
+        errors = mixture.log_probability(counts) - slow_log_probability(mixture, counts)
+        assert (abs(errors) < 1e-4 + 1e-6 * sizes).all()
+
+
 def test_posterior_is_the_ratio_of_probabilities():
     mixture, random = bundled_mixture(), np.random.default_rng(0)
     counts = random.gamma(0.2, np.geomspace(1e-3, 1e4, 40)[:, None], (40, 20))
-    added = mixture.log_probability(counts[:, None] + np.eye(20))
-    exact = np.exp(added - mixture.log_probability(counts)[:, None])
+    added = slow_log_probability(mixture, counts[:, None] + np.eye(20))
+    exact = np.exp(added - slow_log_probability(mixture, counts)[:, None])
     assert mixture.posterior(counts) == pytest.approx(exact, rel=5e-3)

@@ -17,7 +17,7 @@ from smrf_pymol.hierarchy.bisection import halves
 from smrf_pymol.hierarchy.consensus import Grouping, consensus_tree, overlaps
 from smrf_pymol.hierarchy.contrast import column_contrast, contrasts
 from smrf_pymol.hierarchy.distances import distances, nearest, pack
-from smrf_pymol.hierarchy.evidence import BROAD, evidence, marginal
+from smrf_pymol.hierarchy.evidence import evidence
 from smrf_pymol.hierarchy.moves import regrafted
 from smrf_pymol.hierarchy.ownership import OWNING_COST
 from smrf_pymol.hierarchy.pace import Pace
@@ -68,16 +68,6 @@ def slow_column(parents, counts, owned):
 def test_the_sets_have_a_proper_prior():
     assert len(set(SETS)) == 95
     assert np.exp(-SET_COSTS).sum(axis=1) == pytest.approx(1)
-
-
-def test_single_precision_holds_for_a_million_rows():
-    random, prior = np.random.default_rng(0), 5 * BACKGROUND
-    compiled = njit(lambda counts: marginal(load_twenty(counts, 0), BROAD))
-    for size in 0, *np.geomspace(1e-3, 1e6, 500):
-        counts = size * random.dirichlet(np.full(GAP, random.choice([0.02, 0.3, 5])))
-        each = gammaln(prior + counts) - gammaln(prior)
-        exact = each.sum() + gammaln(prior.sum()) - gammaln(prior.sum() + size)
-        assert abs(compiled(counts) - exact) < 1e-4 + 1e-6 * size
 
 
 def test_evidence():
