@@ -176,6 +176,8 @@ def _trace(
     cmd.set("bg_gradient", 0)
     cmd.set("ray_opaque_background", background is not None)
     cmd.set("max_threads", threads or available_cores())
+    # A finer grid has fewer triangles to try for each ray, and takes more memory.
+    cmd.set("hash_max", int(np.clip(max(size) // 4, 100, 260)))
     return bytes(cmd.png(None, *size, ray=1))
 
 

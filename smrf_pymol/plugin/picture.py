@@ -18,7 +18,10 @@ _SLENDER = {
     "sphere_scale": 0.45,
     "valence": 0,
 }
-_CLUTTER = "solvent or hydro or resn SO4+GOL+EDO+PEG"
+#: With the commonest buffers and cryoprotectants.
+_CLUTTER = (
+    "solvent or hydro or resn SO4+ACT+FMT+EPE+MES+TRS+GOL+EDO+MPD+PEG+PGE+PG4+1PE"
+)
 
 
 def present(record: Record) -> None:
