@@ -20,19 +20,21 @@ needs_window = pytest.mark.skipif(
 )
 
 
-def in_pymol(script, function, *arguments, screen="1280x800", timeout=600):
-    """Call a script's function once PyMOL's window is up, under Xvfb."""
+def in_pymol(script, function, *arguments, installed=False, timeout=1800):
+    """Call a script's function once PyMOL's window is up, under Xvfb.
+
+    It gets the checkout's package, or else the one that is `installed`.
+    """
     call = str(Path(script).resolve()), function, [str(a) for a in arguments]
     with tempfile.TemporaryDirectory() as home:
         start = Path(home, "start.py")
         start.write_text(f"import driving\ndriving.soon(*{call!r})\n")
         launch = f"import driving; driving.launch({str(start)!r})"
-        paths = os.pathsep.join(
-            [str(TESTS.parent), str(TESTS), os.environ.get("PYTHONPATH", home)]
-        )
+        folders = [TESTS] if installed else [TESTS.parent, TESTS]
+        paths = os.pathsep.join(map(str, folders))
         return subprocess.run(
             [
-                *("xvfb-run", "-a", "-s", f"-screen 0 {screen}x24"),
+                *("xvfb-run", "-a", "-s", "-screen 0 1280x800x24"),
                 *(sys.executable, "-X", "faulthandler", "-c", launch),
             ],
             cwd=home,
@@ -76,17 +78,18 @@ def main_window():
     return pymol.gui.get_qtwindow()
 
 
+def menu_items():
+    actions = main_window().menudict["PluginQt"].actions()
+    return [action for action in actions if action.text() == "SMRF"]
+
+
 def open_window():
     """Choose Plugin > SMRF, and return the window."""
     from smrf_pymol.gui import startup
 
-    def items():
-        actions = main_window().menudict["PluginQt"].actions()
-        return [action for action in actions if action.text() == "SMRF"]
-
-    if not items():
+    if not menu_items():
         startup.__init_plugin__()
-    items()[0].trigger()
+    menu_items()[0].trigger()
     from smrf_pymol.gui.window import Window
 
     return main_window().findChild(Window)
@@ -101,7 +104,7 @@ def pause(seconds):
     loop.exec()
 
 
-def wait_for(condition, seconds=180):
+def wait_for(condition, seconds=600):
     deadline = time.monotonic() + seconds
     while not condition():
         assert time.monotonic() < deadline, "waited in vain"

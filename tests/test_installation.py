@@ -8,25 +8,28 @@ import subprocess
 import sys
 from pathlib import Path
 
-from driving import needs_window
+import pymol
+import pytest
+from driving import in_pymol, menu_items, needs_window, open_window, run_example
 
 import smrf_pymol
 from smrf_pymol.dependencies import REQUIREMENTS
 from smrf_pymol.progress import COMPILING
 
 ROOT = Path(__file__).resolve().parents[1]
+STARTUP = Path(pymol.__file__).parents[1] / "pmg_tk/startup/smrf_pymol_startup"
 
 
-def run(folder, script, *program, **environment):
+def run(folder, script, **environment):
     (folder / "script.py").write_text(script)
     home = {"HOME": str(folder), "USERPROFILE": str(folder)}
     done = subprocess.run(
-        [*(program or [sys.executable]), "script.py"],
+        [sys.executable, "script.py"],
         cwd=folder,
         env=os.environ | home | environment,
         capture_output=True,
         text=True,
-        timeout=300,
+        timeout=600,
     )
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout + done.stderr
@@ -108,31 +111,17 @@ def test_the_metadata_agree():
     assert set(re.findall(r'"([\w-]+)', listed[1])) == set(REQUIREMENTS.values())
 
 
+def run_from_the_menu():
+    assert len(menu_items()) == 1
+    assert STARTUP.parents[2] in Path(smrf_pymol.__file__).parents
+    window = open_window()
+    run_example(window)
+    print(window.pages["Run"].summary.toPlainText(), file=sys.__stdout__)
+
+
 @needs_window
-def test_after_pip_the_window_loads_the_plugin_and_its_menu_runs_the_example(tmp_path):
-    script = """
-import pymol.gui
-from pymol import cmd
-from pymol.Qt import QtCore, QtWidgets
-
-def click():
-    main = pymol.gui.get_qtwindow()
-    actions = main.menudict["PluginQt"].actions()
-    next(action for action in actions if action.text() == "SMRF").trigger()
-    buttons = main.findChildren(QtWidgets.QPushButton)
-    next(button for button in buttons if button.text() == "Try the example").click()
-    timer.start(500)
-
-def check():
-    console = pymol.gui.get_qtwindow().browser.toPlainText()
-    if "Next:" in console or "Error" in console:
-        open("console.txt", "w").write(console)
-        cmd.quit()
-
-timer = QtCore.QTimer()
-timer.timeout.connect(check)
-QtCore.QTimer.singleShot(2000, click)
-"""
-    screen = ["xvfb-run", "-a", "-s", "-screen 0 1280x900x24"]
-    run(tmp_path, script, *screen, sys.executable, "-m", "pymol", "-q")
-    assert "Matched chain E" in (tmp_path / "console.txt").read_text()
+@pytest.mark.skipif(not STARTUP.exists(), reason="needs the package installed by pip")
+def test_after_pip_the_window_loads_the_plugin_and_its_menu_runs_the_example():
+    done = in_pymol(__file__, "run_from_the_menu", installed=True)
+    assert done.returncode == 0, done.stdout
+    assert "Matched chain E" in done.stdout

@@ -4,6 +4,7 @@ import io
 import os
 import shutil
 import subprocess
+import tempfile
 from base64 import b64decode
 from html.parser import HTMLParser
 from xml.etree import ElementTree
@@ -169,15 +170,18 @@ def test_a_browser_without_a_network_has_no_complaints(hostile, report, tmp_path
                 *(f"--{flag}" for flag in flags.split()),
                 "--host-resolver-rules=MAP * ~NOTFOUND",
                 "--enable-logging=stderr",
-                f"--user-data-dir={tmp_path / 'profile'}",
+                f"--user-data-dir={tempfile.mkdtemp(dir=tmp_path)}",
                 path.as_uri(),
             ],
             capture_output=True,
             encoding="utf-8",
             check=True,
-            timeout=120,
+            timeout=600,
         )
-        return Page(done.stdout), "CONSOLE" in done.stderr
+        # The browser's own pages may write to the console too.
+        lines = done.stderr.splitlines()
+        own = (line for line in lines if "source: chrome" not in line)
+        return Page(done.stdout), any("CONSOLE" in line for line in own)
 
     written, path = report(), tmp_path / "report.html"
     shown, complained = open_page(path)

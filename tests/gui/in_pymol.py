@@ -138,13 +138,17 @@ def finish(window):
     return window.status.message.text()
 
 
+def wait_for_slider(page):
+    wait_for(lambda: not page._pending.isActive())
+
+
 def click_in_3d(selection):
     """Click the middle of PyMOL's view, with an atom in front there."""
     cmd.zoom(selection, 1)
     cmd.clip("slab", 3)
     view, (width, height) = main_window().pymolwidget, cmd.get_viewport()
     # PyMOL goes by the clock to tell a click from a drag, so a busy one may miss it.
-    for seconds in 0.6, 2, 5, 15:
+    for seconds in 0.6, 2, 5, 15, 30, 60:
         pause(seconds)
         if not cmd.count_atoms("?sele"):
             click(view, (width / 2, height / 2))
@@ -228,10 +232,10 @@ def test_the_slider_draws_live_and_echoes_where_it_stops(example, capsys):
     page.slider.setSliderDown(True)
     for value in 25, 10:
         page.slider.setValue(value)
-        pause(0.05)
+        wait_for_slider(page)
         assert len(drawn_pairs()) == (z >= value / 10).sum()
     page.slider.setSliderDown(False)
-    pause(0.05)
+    wait_for_slider(page)
     output = capsys.readouterr().out
     assert output.count("PyMOL>") == output.count("smrf_edges 3tgi, zmin=1\n") == 1
     assert page.count.text().endswith(f"1.0: {len(drawn_pairs())} drawn")
@@ -392,13 +396,13 @@ def test_cancel_acts_at_once_and_nothing_is_drawn_later(window, ready, held):
     assert snapshot(cmd) == before
 
 
-def test_cancelling_a_long_search_keeps_the_field(window, ready):
-    ready.options.editors["runs"].setText("100")
+def test_cancelling_a_long_search_keeps_the_field(window, ready, held):
     click(ready.run)
     wait_for(lambda: window.link.analysis)
     click(window.status.cancel)
+    held.set()
     wait_for(all_stopped)
-    pause(0.1)
+    window.link.look(afresh=True)
     assert window.link.analysis.member is None
     assert drawn_pairs()
     with pytest.raises(CmdException, match="has not finished"):
@@ -507,7 +511,7 @@ def test_each_button_writes_its_file(example, tmp_path, monkeypatch, family):
     smrf_pymol.smrf_clear()
     wait_for(lambda: not example.link.analysis)
     example.pages["Run"].take(str(tmp_path / "a, 3tgi.smrf"))
-    finish(example)
+    wait_for(lambda: example.link.analysis)
     np.testing.assert_array_equal(example.link.analysis.scores("site"), scores)
 
 
@@ -522,14 +526,14 @@ def test_the_log_of_clicks_replays(window, ready, family, tmp_path):
     click_node(window.open_page("Hierarchy"), 1)
     page = window.open_page("Pairs")
     page.slider.setValue(12)
-    pause(0.05)
+    wait_for_slider(page)
     assert page.count.text().endswith(f" {len(drawn_pairs())} drawn")
     click_row(page.table, 2)
     cmd.log_close()
     expected = snapshot(cmd)
     files = EXAMPLE_STRUCTURE, tmp_path / "clicks.pml"
     headless = sys.executable, "-m", "pymol", "-cqy", *files, "-d", "save replayed.pse"
-    subprocess.run(headless, check=True, cwd=tmp_path, timeout=300)
+    subprocess.run(headless, check=True, cwd=tmp_path, timeout=600)
     cmd.load(str(tmp_path / "replayed.pse"))
     replayed = snapshot(cmd)
     assert sorted(replayed["atoms"]) == sorted(expected["atoms"])

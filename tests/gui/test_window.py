@@ -19,7 +19,7 @@ def inside(*options):
 
 @needs_window
 def test_the_window_in_pymol():
-    done = in_pymol(__file__, "inside", timeout=1800)
+    done = in_pymol(__file__, "inside")
     assert done.returncode == 0, done.stdout
     assert re.search(r"= \d+ passed", done.stdout)
 

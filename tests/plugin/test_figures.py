@@ -30,7 +30,9 @@ def pixels(png):
 
 
 def figure(cmd, view="sites", **options):
-    return pixels(draw_figure(Record.find(cmd, ""), view, **{"width": 240} | options))
+    # With several threads, PyMOL's ray tracer does not always give the same pixels.
+    options = {"width": 240, "threads": 1} | options
+    return pixels(draw_figure(Record.find(cmd, ""), view, **options))
 
 
 def magenta(image):
@@ -48,7 +50,8 @@ def whole_scene(cmd):
     session["session"] = vars(session["session"])
     # After its name, index and value, a colour has unset memory, which may be NaN.
     session["colors"] = [colour[:3] for colour in session["colors"]]
-    return session | {"snapshot": snapshot(cmd)}
+    # As text, any other NaN equals itself.
+    return {key: repr(part) for key, part in session.items()} | {"seen": snapshot(cmd)}
 
 
 def test_the_scene_stays_as_it_was_also_after_a_failure(trypsin, analysis, monkeypatch):

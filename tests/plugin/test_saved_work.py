@@ -210,6 +210,15 @@ def rewritten(content, name, change):
     return result.getvalue()
 
 
+def flipped(content):
+    """Change a byte within the largest array, where a checksum covers it."""
+    members = zipfile.ZipFile(io.BytesIO(content)).infolist()
+    largest = max(members, key=lambda member: member.compress_size)
+    changed = bytearray(content)
+    changed[largest.header_offset + largest.compress_size // 2] ^= 0xFF
+    return changed
+
+
 def pickled(_):
     np.save(data := io.BytesIO(), np.array([Path()], object), allow_pickle=True)
     return data.getvalue()
@@ -221,7 +230,7 @@ def pickled(_):
         (lambda content: b"", "damaged"),
         (lambda content: b">a\nACD\n", "not a saved analysis"),
         (lambda content: content[: len(content) // 2], "damaged"),
-        (lambda content: content[:900_000] + b"xyz" + content[900_003:], "damaged"),
+        (flipped, "damaged"),
         (lambda content: rewritten(content, "0.npy", pickled), "damaged"),
         (lambda content: rewritten(content, stored.MARK, lambda _: b"[]"), "damaged"),
         (
