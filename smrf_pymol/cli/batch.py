@@ -22,7 +22,7 @@ def add_to(commands: Commands) -> None:
     """Declare the subcommand."""
     parser = commands.add_parser(
         "batch",
-        help="do the same as run for many proteins",
+        help="analyse many proteins, each as run does",
         description="Options hold wherever the manifest has no value of its own.",
     )
     parser.set_defaults(action=_run)
