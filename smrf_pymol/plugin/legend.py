@@ -15,9 +15,16 @@ from .markers import Marker, load_markers
 from .state import Record
 
 #: On the screen, from -1 to 1: left, bottom, and in front of the scene.
-_CORNER = (-0.96, -0.95, -0.99)
+_CORNER = (-0.96, -0.95, -0.999)
 #: PyMOL's "front" and "back" colours, which follow the background.
 _TEXT, _PAPER = -6, -7
+#: The backdrop is the background of an unseen copy of the text. It lies deeper, as in
+#: the first frame after a zoom PyMOL may draw a label's background over its letters.
+_BACKDROP = {
+    "label_color": _PAPER,
+    "label_bg_color": _PAPER,
+    "label_screen_point": (*_CORNER[:2], -0.98),
+}
 _BLOCK = "\N{FULL BLOCK}"
 #: A block is a little wider than two spaces, so neighbours overlap and leave no seam.
 _SPACES_PER_BLOCK = 2
@@ -75,8 +82,11 @@ def draw_legend(record: Record, entries: Sequence[Entry]) -> None:
 
     # The atoms lie inside the protein, so that they never widen a zoom.
     centre = np.mean(cmd.get_extent(record.anchor), axis=0).tolist()
-    ink = {"label_color": _TEXT, "label_bg_color": _PAPER}
-    markers = [Marker(centre, "text", label="\n".join(lines), settings=ink)]
+    text = "\n".join(lines)
+    markers = [
+        Marker(centre, "back", label=text, settings=_BACKDROP),
+        Marker(centre, "text", label=text, settings={"label_color": _TEXT}),
+    ]
     markers += [
         Marker(
             centre,

@@ -94,6 +94,9 @@ def test_the_legend_has_a_backdrop_and_is_that_of_the_last_command(
     title, scale, *_, grey = text.splitlines()
     assert (title, scale.split()) == (SCALES["site"].title, ["0", "0.8"])
     assert grey.strip() == "Not scored"
+    depth = "s.label_screen_point[2]"
+    backdrop, *others = atom_values(trypsin, "smrf_3tgi.legend", depth)
+    assert backdrop > max(others) + 0.01
     trypsin.create("second", "3tgi")
     smrf("second", family, hierarchy=0, _self=trypsin)
     smrf_focus("3tgi", "resi 57", _self=trypsin)
