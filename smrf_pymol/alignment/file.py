@@ -42,6 +42,11 @@ class AlignmentFile:
 
             given = path.name, alignments, options, progress, tuple(query or ())
             alignments = (align_sequences(*given),)
+        return cls.of(path, alignments)
+
+    @classmethod
+    def of(cls, path: Path, alignments: tuple[Alignment, ...]) -> "AlignmentFile":
+        """Check alignments that were already read from a file."""
         if all(map(is_nucleotide, alignments)):
             raise InputError(f"{path.name}: {NUCLEOTIDES}")
         if all(alignment.rows < 2 for alignment in alignments):

@@ -54,7 +54,7 @@ def smrf_match(
         count = counted(len(found.letters), "unaligned sequence")
         Console(quiet).say(f"{count}. The run will align them, and then match them.")
         return []
-    rows = match_rows(structure, AlignmentFile.read(path), options.query)
+    rows = match_rows(structure, AlignmentFile.of(path, found), options.query)
     Console(quiet).say(*match_lines(rows))
     return rows
 
