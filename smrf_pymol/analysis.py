@@ -24,8 +24,9 @@ from .result import Analysis, Source
 from .sites.prediction import predict_sites
 from .structure.confidence import plddt
 from .structure.contacts import Contacts
-from .structure.matching import Match, check_width, choose_alignment
+from .structure.matching import Match, choose_alignment
 from .structure.model import Structure
+from .structure.search import check_width
 from .subgroups import Subgroups, filled_columns, find_subgroups
 from .topology import choose_edges
 
@@ -80,7 +81,7 @@ def analyze(
         scores["specificity"] = np.full(len(thin), np.nan)
         analysis = Analysis(
             structure=structure,
-            options=replace(options, hierarchy=False),
+            options=options,
             source=Source(
                 name=alignment.name,
                 checksum=alignment.checksum,
@@ -119,7 +120,6 @@ def analyze(
     specificity[nodes] = subgroups.hierarchy.specificity
     return replace(
         analysis,
-        options=options,
         column_scores=scores | {"specificity": np.where(resolved, specificity, np.nan)},
         member=Member(subgroups, structure, match),
         covariation=covariation,

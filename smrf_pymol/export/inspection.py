@@ -8,8 +8,8 @@ from ..alignment.formats import Unaligned, is_nucleotide, read_family
 from ..alignment.model import Alignment
 from ..alignment.taxonomy import read_taxonomy
 from ..compute import Workers
-from ..structure.matching import search_chains
 from ..structure.model import Structure
+from ..structure.search import search_chains
 from .tsv import Row
 
 _UNALIGNED = (

@@ -1,6 +1,5 @@
 """Analyse an object and draw the result, while the user may be changing the scene."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from ..alignment.file import AlignmentFile
@@ -41,8 +40,7 @@ def run_analysis(
 
     def draw_field(analysis: Analysis) -> None:
         if console.watcher:
-            unfinished = replace(analysis, options=options)
-            early.append(show_analysis(cmd, as_now(unfinished)))
+            early.append(show_analysis(cmd, as_now(analysis)))
             console.watcher.drawn()
 
     with following(cmd, structure.name) as present_name:

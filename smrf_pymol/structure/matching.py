@@ -6,19 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ..alignment.alphabet import GAP, Codes
+from ..alignment.alphabet import GAP
 from ..alignment.model import Alignment
 from ..compute import Workers
 from ..errors import InputError
-from .model import Structure, gaps_before
+from .model import Structure
 from .pairwise import COPY_IDENTITY, align, identity
-from .profile import Profile
-from .rows import RowHit, align_to_row, best_row, named_row
-
-MOST_COLUMNS = 10_000
-
-#: A second protein has at least this many columns. Less is a piece of the first.
-_LEAST_PARTNER = 30
+from .rows import align_to_row
+from .search import LEAST_PARTNER, ChainHit, check_width, is_orphan, search_chains
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,27 +69,6 @@ class Match:
         return residues
 
 
-@dataclass(eq=False)
-class ChainHit:
-    """A chain's best row, and its columns if the alignment describes it.
-
-    `chains` are all those with the same sequence and breaks.
-    """
-
-    codes: Codes
-    breaks: NDArray[np.bool_]
-    chains: list[int]
-    best: RowHit
-    columns: NDArray[np.int64] | None = None
-    by_profile: bool = False
-    score: int = 0
-
-    def rank(self) -> tuple[bool, bool, int]:
-        """Order hits so that the protein which the search started from comes first."""
-        by_row = self.columns is not None and not self.by_profile
-        return by_row and self.best.row == 0, self.columns is not None, self.score
-
-
 def choose_alignment(
     structure: Structure,
     alignments: Sequence[Alignment],
@@ -113,7 +87,7 @@ def choose_alignment(
     with_family = {
         number: kept
         for number, hits in searches.items()
-        if (kept := [h for h in hits if not _is_orphan(h, alignments[number])])
+        if (kept := [h for h in hits if not is_orphan(h, alignments[number])])
         and kept[0].columns is not None
     }
     searches = with_family or searches
@@ -129,57 +103,6 @@ def choose_alignment(
             "protein's family."
         )
     return chosen, _assemble(structure, alignment, hits)
-
-
-def search_chains(
-    structure: Structure, alignment: Alignment, query: str | None, workers: Workers
-) -> list[ChainHit]:
-    """Look for every distinct chain in the alignment. The best comes first."""
-    row = None if query is None else named_row(alignment, query)
-    hits: dict[bytes, ChainHit] = {}
-    for number, chain in enumerate(structure.chains):
-        codes, breaks = structure.codes[chain], gaps_before(structure.alpha[chain])
-        key = codes.tobytes() + breaks.tobytes()
-        if key not in hits:
-            if row is None:
-                best = best_row(codes, breaks, alignment, workers)
-            else:
-                best = align_to_row(codes, breaks, alignment, row)
-            accepted = best.close if row is None else best.related and best.compared > 0
-            columns = best.columns if accepted else None
-            hits[key] = ChainHit(codes, breaks, [], best, columns, score=best.score)
-        hits[key].chains.append(number)
-    if row is None:
-        _search_profile(alignment, list(hits.values()))
-    return sorted(hits.values(), key=ChainHit.rank, reverse=True)
-
-
-def _is_orphan(hit: ChainHit, alignment: Alignment) -> bool:
-    """Say whether a protein has columns, in which no row differs from its own."""
-    if hit.columns is None or len(hit.codes) < _LEAST_PARTNER:
-        return False
-    codes = alignment.codes
-    columns = (codes[:, column] for column in hit.columns[hit.columns >= 0])
-    return not any(((c != c[hit.best.row]) & (c < GAP)).any() for c in columns)
-
-
-def _search_profile(alignment: Alignment, hits: list[ChainHit]) -> None:
-    """Place the chains that have no close row, if there is room for them."""
-    strangers = [hit for hit in hits if hit.columns is None]
-    if not strangers or not (alignment.codes < GAP).any():
-        return
-    profile = Profile(alignment)
-    free = profile.columns
-    for columns in (h.columns[h.columns >= 0] for h in hits if h.columns is not None):
-        free = free[(free < columns.min()) | (free > columns.max())]
-        if len(free) < _LEAST_PARTNER:
-            return
-    check_width(len(profile.columns))
-    pairings = profile.align([hit.codes for hit in strangers])
-    for hit, pairing in zip(strangers, pairings, strict=True):
-        if pairing is not None:
-            hit.columns, hit.score = pairing
-            hit.by_profile = True
 
 
 def _assemble(
@@ -256,9 +179,7 @@ def _as_piece(
     owner: NDArray[np.int64],
 ) -> tuple[int, NDArray[np.int64]] | None:
     """Place a short chain that was cut from a protein, as chymotrypsin's first is."""
-    for protein, leader in enumerate(
-        leaders if len(hit.codes) < _LEAST_PARTNER else []
-    ):
+    for protein, leader in enumerate(leaders if len(hit.codes) < LEAST_PARTNER else []):
         found = align_to_row(hit.codes, hit.breaks, alignment, leader.best.row)
         whole = found.identical >= max(0.9 * len(hit.codes), 6)
         if whole and np.isin(owner[found.columns], (-1, protein)).all():
@@ -276,12 +197,3 @@ def _query_columns(alignment: Alignment, leaders: list[ChainHit]) -> NDArray[np.
         return np.arange(alignment.columns)
     rows = [hit.best.row for hit in leaders if not hit.by_profile]
     return np.flatnonzero((alignment.codes[rows] != GAP).any(axis=0))
-
-
-def check_width(columns: int) -> None:
-    """Refuse more columns than can be modelled."""
-    if columns > MOST_COLUMNS:
-        raise InputError(
-            f"has {columns:,} columns to model, over the limit of {MOST_COLUMNS:,}; "
-            "cut it to the domains of interest."
-        )
