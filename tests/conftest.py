@@ -5,7 +5,7 @@ from pathlib import Path
 import pymol2
 import pytest
 from helpers import trypsin_rows, write_fasta
-from hypothesis import settings
+from hypothesis import HealthCheck, settings
 
 # Imported before pytest reaches the repository's own __init__.py, which would take
 # this name in a checkout called smrf_pymol.
@@ -13,7 +13,14 @@ import smrf_pymol
 from smrf_pymol.compute import Workers
 from smrf_pymol.plugin.commands import EXAMPLE_STRUCTURE
 
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+# Nothing may depend on chance or on the clock.
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
 settings.load_profile("seeded")
 
 
