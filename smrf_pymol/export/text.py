@@ -86,7 +86,7 @@ def notes(analysis: Analysis) -> list[str]:
     others = [chain for chain in range(len(structure.chains)) if chain not in matched]
     if others:
         names = list(dict.fromkeys(map(structure.chain_name, others)))
-        lines.append(f"Not scored: {_chains(names)}, not this alignment's protein.")
+        lines.append(f"Not scored: {_chains(names)}, with no family in this alignment.")
     return lines
 
 

@@ -58,7 +58,8 @@ def test_a_paralogue_is_not_a_copy_even_if_the_file_has_its_row(dimer, tmp_path)
     rows = [*trypsin_rows(), sequence_of(dimer, "chain F")]
     result = smrf("dimer", write_fasta(tmp_path / "a", rows), hierarchy=0, _self=dimer)
     assert [result.chain_names(n) for n in range(len(result.match.proteins))] == [["E"]]
-    assert "Not scored: chain F, not this alignment's protein." in text.notes(result)
+    note = "Not scored: chain F, with no family in this alignment."
+    assert note in text.notes(result)
 
 
 def test_a_point_mutant_with_a_loose_end_is_a_copy(dimer, family):
