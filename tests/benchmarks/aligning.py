@@ -2,7 +2,9 @@
 
 Run ``python tests/benchmarks/aligning.py [SEED]``. The score is the share of the
 reference's pairs of residues, in its upper-case columns, that share a column. Every
-other set, from the first, was used to choose the settings.
+other set, from the first, was used to choose the settings. "refined" is what
+``smrf align`` writes, "family" leaves out the columns of lookalikes, and "sampled" is
+what sweeps of single sequences would then make of the family.
 """
 
 import gzip
@@ -14,9 +16,10 @@ import numpy as np
 from Bio.SeqIO.FastaIO import SimpleFastaParser
 
 from smrf_pymol.alignment.alphabet import encode
-from smrf_pymol.alignment.sampling import Sequences, best_paths
+from smrf_pymol.alignment.sampling import Paths, Sequences, best_paths, refine
 from smrf_pymol.alignment.sampling.family import align_family
 from smrf_pymol.alignment.sampling.hmmer import first_profile
+from smrf_pymol.alignment.sampling.similarity import flat_weights, identities
 from smrf_pymol.compute import Workers
 
 SETS = Path(__file__).resolve().parents[3] / "shared" / "data" / "msa"
@@ -47,29 +50,41 @@ def sum_of_pairs(paths, reference):
     return pairs((true * paths.width + found)[both]) / pairs(true[true >= 0])
 
 
+def sampled(paths, workers, seed):
+    rows = np.flatnonzero(paths.placed())
+    members = paths.take(rows)
+    weights = flat_weights(identities(members))
+    members, _ = refine(
+        members, weights, workers, seed=seed, sweeps=3, blocks=5, filled=0.15
+    )
+    columns = paths.columns.copy()
+    columns[paths.sequences.places(rows)] = members.columns
+    return Paths(paths.sequences, columns, members.width)
+
+
 def measure(folder, workers, seed):
     sequences, reference = load(folder)
     shuffled = sequences.take(np.random.default_rng(seed).permutation(len(sequences)))
     profile = first_profile(shuffled, (), workers, lambda: None)
     start, _ = best_paths(profile, sequences, workers)
-    merged = align_family(sequences, workers, lookalikes=True, seed=seed, sweeps=0)
+    merged = align_family(sequences, workers, lookalikes=True, seed=seed, moves=0)
     wall, cpu = time.perf_counter(), time.process_time()
     final = align_family(sequences, workers, lookalikes=True, seed=seed)
     wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
     own = final.paths.keeping(np.arange(final.width))
-    stages = start, merged.paths, final.paths, own
+    stages = start, merged.paths, final.paths, own, sampled(own, workers, seed)
     scores = [sum_of_pairs(paths, reference) for paths in stages]
     return [*scores, (~own.placed()).sum(), wall, cpu]
 
 
 def show(name, figures):
-    print(f"{name:10}", *(f"{x:8.3f}" for x in figures[:4]), end=" ")
-    print(*(f"{x:8.1f}" for x in figures[4:]), flush=True)
+    print(f"{name:10}", *(f"{x:8.3f}" for x in figures[:5]), end=" ")
+    print(*(f"{x:8.1f}" for x in figures[5:]), flush=True)
 
 
 if __name__ == "__main__":
     seed, table = int(sys.argv[1]) if sys.argv[1:] else 0, []
-    titles = "HMMER", "merged", "sampled", "family", "aside", "seconds", "CPU"
+    titles = "HMMER", "merged", "refined", "family", "sampled", "aside", "wall", "CPU"
     print(" " * 10, *(f"{title:>8}" for title in titles))
     with Workers(2) as workers:
         for folder in sorted(SETS.iterdir()):

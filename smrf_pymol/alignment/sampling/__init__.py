@@ -12,7 +12,8 @@ ever loses or reorders a residue. A `Profile` is a hidden Markov model in plain 
 `template` gives, for each new column, its old column or -1, so
 ``paths.renumbered(template, old_width)`` returns to the old columns. Weights are on an
 absolute scale, as `Paths.weights` makes them: their sum is the number of independent
-sequences. `family.align_family` is the whole aligner, from unaligned sequences.
+sequences. `family.align_family` is the whole aligner, from unaligned sequences; it
+moves whole clades, where `refine` moves single sequences.
 Results depend on the seed, and never on the number of threads.
 """
 

@@ -50,15 +50,13 @@ def sampled_paths(
     workers: Workers,
     random: np.random.Generator,
     temperature: float = 1.0,
-    progress: Progress = silent,
 ) -> Paths:
     """Draw each path in proportion to ``probability ** (1 / temperature)``."""
     odds, moves = (table ** (1 / temperature) for table in _tables(profile))
     columns = np.full(len(sequences.codes), -1, np.int32)
     seeds = random.integers(2**32, size=len(sequences))
-    for start, stop in _batches(sequences, profile.width, progress):
-        given = sequences.codes, sequences.offsets[start : stop + 1], odds, moves
-        workers.run(draw_paths, stop - start, *given, columns, seeds[start:stop])
+    given = sequences.codes, sequences.offsets, odds, moves
+    workers.run(draw_paths, len(sequences), *given, columns, seeds)
     return Paths(sequences, columns, profile.width)
 
 
@@ -67,13 +65,15 @@ def likely_paths(
     sequences: Sequences,
     workers: Workers,
     progress: Progress = silent,
+    earlier: Columns | int = -1,
 ) -> tuple[Paths, NDArray[np.float64]]:
     """Return the paths of the highest expected accuracy, and the log odds over all.
 
-    They are better than the most probable paths, and take longer to find.
+    They are better than the most probable paths, and take longer to find. A residue
+    keeps its `earlier` column unless the profile clearly prefers another.
     """
     tables, codes = _tables(profile), sequences.codes.astype(np.int32)
-    columns, scores = np.full(len(codes), -1, np.int32), np.empty(len(sequences))
+    columns, scores = np.full(len(codes), earlier, np.int32), np.empty(len(sequences))
     for start, stop in _batches(sequences, 2 * profile.width, progress):
         given = codes, sequences.offsets[start : stop + 1], *tables, columns
         workers.run(find_likely_paths, stop - start, *given, scores[start:stop])

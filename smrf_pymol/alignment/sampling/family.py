@@ -10,20 +10,20 @@ from ...arrays import Indices, Table
 from ...compute import Workers
 from ...progress import Progress, silent
 from ..alphabet import Codes
-from .decoding import ALIGNING, best_paths, sampled_paths
+from .choice import choose_columns
+from .decoding import ALIGNING, best_paths
 from .hmmer import first_profile
 from .kinship import SURE, aligned_kin
-from .merging import merge_groups
+from .merging import merge_clades, refine_clades
 from .paths import Paths, Sequences, offsets_of
-from .profile import Profile, count
-from .refinement import refine
+from .profile import Profile
 from .similarity import POWER, flat_weights, identities, shared_words
 
 #: The profile is learned from at most so many sequences, picked from so many.
 _TEACHERS, _POOL = 400, 1200
-#: Fewer teach a long family, so that a sweep has about this many cells.
-_CELLS_A_SWEEP = 50_000_000
-#: A column is kept if it holds this share of the weight, whatever its BILD score.
+#: Fewer teach a long family, so that merging them fills about this many cells.
+_CELLS = 50_000_000
+#: A column is kept if it holds this share of the fullest column's weight.
 _FILLED = 0.15
 
 
@@ -51,13 +51,14 @@ def align_family(
     query: Sequence[Codes] = (),
     lookalikes: bool = False,
     seed: int = 0,
-    sweeps: int = 3,
+    moves: int = 80,
     progress: Progress = silent,
 ) -> Family | None:
     """Align the family that a sequence of the `query` belongs to, or the commonest.
 
     No sequence may be empty. Their order and their copies do not change the result.
-    Returns None if there is no such family.
+    At most `moves` clades are placed a second time. Returns None if there is no such
+    family.
     """
     random = np.random.default_rng(seed)
     distinct, copies = _distinct(sequences, random)
@@ -81,25 +82,27 @@ def align_family(
     teachers = windows.take(rows)
     report()
     similarity = (identities(teachers) + shared_words(teachers.sequences)) / 2
-    groups = merge_groups(
-        teachers.sequences, similarity, kinship[rows], part(0.15, 0.5)
+    clades = merge_clades(
+        teachers.sequences, similarity, kinship[rows], part(0.15, 0.65)
     )
+    clades = refine_clades(clades, similarity, moves, part(0.65, 0.8))
 
     # A window is the best of the several that a long sequence has.
     allowance = np.log(windows.sequences.lengths / distinct.lengths)
     columns = np.full(len(distinct.codes), -1, np.int32)
     left = np.arange(len(distinct))
     widths: list[int] = []
-    for members, paths in groups if lookalikes else groups[:1]:
-        learning, aligning = (
-            [part(1, 1)] * 2 if widths else (part(0.5, 0.8), part(0.8, 1))
-        )
-        profile = _learn(paths, workers, seed, sweeps, learning)
-        taught = np.where(np.isin(left, rows[members]), np.inf, allowance[left])
-        kin = aligned_kin(
-            profile, windows.sequences.take(left), taught, workers, aligning
-        )
-        kin = kin.keeping(np.flatnonzero(np.bincount(kin.columns + 1, minlength=1)[1:]))
+    for clade in clades if lookalikes else clades[:1]:
+        paths, profile = _trimmed(clade.paths)
+        members = rows[clade.rows]
+        # One profile blurs a remote clade, so the teachers' paths still have a say.
+        known = np.full(len(places), -1, np.int32)
+        known[windows.sequences.places(members)] = paths.columns
+        earlier = Paths(windows.sequences, known, paths.width).take(left)
+        taught = np.where(np.isin(left, members), np.inf, allowance[left])
+        aligning = part(1 if widths else 0.8, 1)
+        kin = aligned_kin(profile, earlier, taught, workers, aligning)
+        kin = kin.keeping(kin.used())
         placed = kin.columns >= 0
         at = places[windows.sequences.places(left)[placed]]
         columns[at] = kin.columns[placed] + sum(widths)
@@ -108,35 +111,14 @@ def align_family(
     return Family(Paths(distinct, columns, sum(widths)).take(copies), widths[0])
 
 
-def _learn(
-    paths: Paths, workers: Workers, seed: int, sweeps: int, progress: Progress
-) -> Profile:
-    """Sample the alignment, and return the profile that all sequences will follow."""
+def _trimmed(paths: Paths) -> tuple[Paths, Profile]:
+    """Choose the columns that all sequences will have, and return their profile."""
     weights = _weights(paths)
-    held = np.bincount(paths.columns, weights[paths.sequences.owners])
+    held = paths.held(weights)
     paths = paths.keeping(np.flatnonzero(held >= _FILLED * held.max()))
-    merged = count(paths, weights)
-    # A lone sequence that is taken out leaves no profile to be aligned to.
-    if not sweeps or len(paths) == 1:
-        return Profile.from_counts(merged)
-    paths, template = refine(
-        paths,
-        weights,
-        workers,
-        seed=seed,
-        sweeps=sweeps,
-        blocks=5,
-        filled=_FILLED,
-        progress=progress,
-    )
-    # Best paths alone would make the profile too sure of where the gaps lie.
-    given = Profile.estimate(paths, weights), paths.sequences, workers
-    progress(ALIGNING, 1)
-    counts = count(sampled_paths(*given, np.random.default_rng(seed)), weights)
-    # Sampling mends single rows but wears away remote clades, so both have a say.
-    old = template >= 0
-    counts[old] = (counts[old] + merged[template[old]]) / 2
-    return Profile.from_counts(counts)
+    # Refining takes apart the insertions of small clades. This stacks them again.
+    paths, _ = choose_columns(paths, weights, _FILLED)
+    return paths, Profile.estimate(paths, weights)
 
 
 def _distinct(
@@ -171,7 +153,7 @@ def _windows(paths: Paths) -> tuple[Indices, Paths]:
 
 def _teachers(paths: Paths, kinship: Table, random: np.random.Generator) -> Indices:
     """Pick diverse, whole sequences, of which at most a third are of doubtful kin."""
-    most = int(np.clip(_CELLS_A_SWEEP / paths.width**2, 60, _TEACHERS))
+    most = int(np.clip(_CELLS / paths.width**2, 60, _TEACHERS))
     sure = kinship >= min(SURE, kinship.max())
     pool = np.append(np.flatnonzero(sure)[:_POOL], np.flatnonzero(~sure)[: _POOL // 3])
     merit = _weights(paths.take(pool), 5) * random.uniform(0.5, 1, len(pool))

@@ -7,7 +7,7 @@ from ...arrays import Table
 from ...compute import Workers
 from ...progress import Progress
 from .decoding import likely_paths
-from .paths import Paths, Sequences
+from .paths import Paths
 from .profile import Profile
 
 #: A score that needs no second look.
@@ -30,13 +30,14 @@ def discount(backwards: ArrayLike) -> Table:
 
 def aligned_kin(
     profile: Profile,
-    sequences: Sequences,
+    earlier: Paths,
     allowance: Table,
     workers: Workers,
     progress: Progress,
 ) -> Paths:
     """Align the sequences that are related once their `allowance` is added."""
-    paths, scores = likely_paths(profile, sequences, workers, progress)
+    sequences = earlier.sequences
+    paths, scores = likely_paths(profile, sequences, workers, progress, earlier.columns)
     scores += allowance
     unsure = np.flatnonzero((scores >= RELATED) & (scores < SURE))
     backwards = sequences.take(unsure).reversed()

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from ...arrays import Indices
+from ...arrays import Indices, Table
 from ..alphabet import GAP, Codes
 from ..model import Alignment, Insertions
 from ..weights import Weights, sampled_weights
@@ -123,6 +123,16 @@ class Paths:
         """Say for each sequence whether it has a residue in a column."""
         owners = self.sequences.owners[self.columns >= 0]
         return np.bincount(owners, minlength=len(self)) > 0
+
+    def held(self, weights: Weights) -> Table:
+        """Return the weight of the rows that have a residue in each column."""
+        by_residue = weights.repeat(self.sequences.lengths)
+        sums = np.bincount(self.columns + 1, by_residue, self.width + 1)
+        return np.asarray(sums[1:], np.float64)
+
+    def used(self) -> Indices:
+        """Return the columns that are not empty."""
+        return np.flatnonzero(np.bincount(self.columns + 1, minlength=1)[1:])
 
     def matrix(self) -> Codes:
         """Return rows by columns: the residues that lie in columns, and gaps."""

@@ -15,6 +15,8 @@ _SCALE = 1e50
 _LOG_SCALE = float(np.log(_SCALE))
 #: A residue that is less likely than this in a column stays out of it.
 _LEAST = 0.01
+#: A residue counts as so much likelier in the column that it had before.
+_HABIT = 0.3
 
 
 @kernel
@@ -28,7 +30,10 @@ def find_likely_paths(
     columns: Columns,
     scores: Table,
 ) -> None:
-    """Forward and backward sums, then the best sum of posterior probabilities."""
+    """Forward and backward sums, then the best sum of posterior probabilities.
+
+    The `columns` come in as an earlier path, or as -1.
+    """
     width = odds.shape[1]
     mm, mi, md, im, ii = moves[MM], moves[MI], moves[MD], moves[IM], moves[II]
     dm, dd, entries, exits = moves[DM], moves[DD], moves[ENTRY], moves[EXIT]
@@ -66,6 +71,7 @@ def find_likely_paths(
             root = np.exp(min(scalings[i] + scaled - scores[row], 600) / 2)
             deleted, following, best, starting = 0.0, 0.0, 0.0, 0.0
             here[width] = 0
+            earlier, columns[first + i] = columns[first + i], -1
             for back in range(width):
                 j = max(width - 1 - back, 0)  # Seen not to be negative, it is faster.
                 onward = flank * exits[j] + mm[j] * following + mi[j] * inserts[j]
@@ -75,6 +81,7 @@ def find_likely_paths(
                 following, edge[j] = edge[j], onward * emitted[j]
                 starting += edge[j] * entries[j]
                 chance = min((here[j] * root) * (onward * root), 1.0) - _LEAST
+                chance += _HABIT if j == earlier else 0.0
                 best = max(best, max(below[j + 1] + chance, below[j]))
                 here[j] = best
             if starting > _SCALE:

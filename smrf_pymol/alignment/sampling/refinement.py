@@ -4,14 +4,11 @@ import numpy as np
 
 from ...arrays import Indices
 from ...compute import Workers
-from ...progress import Progress, silent
 from ..weights import Weights
 from .choice import choose_columns
 from .decoding import best_paths, sampled_paths
 from .paths import Paths
 from .profile import Profile, count
-
-SAMPLING = "Sampling the alignment"
 
 
 def refine(
@@ -23,7 +20,6 @@ def refine(
     sweeps: int = 6,
     blocks: int = 3,
     filled: float = 1.0,
-    progress: Progress = silent,
 ) -> tuple[Paths, Indices]:
     """Return better paths, and for each of their columns its old number or -1.
 
@@ -39,10 +35,6 @@ def refine(
     """
     random, template = np.random.default_rng(seed), np.arange(paths.width)
     for sweep in range(sweeps):
-
-        def report(*_: object, done: float = sweep / sweeps) -> None:
-            progress(SAMPLING, done)
-
         paths, step = choose_columns(paths, weights, filled)
         template = np.append(template, -1)[step]
         counts = count(paths, weights)
@@ -51,9 +43,9 @@ def refine(
             counts = np.maximum(counts - count(block, weights[rows]), 0)
             given = Profile.from_counts(counts), block.sequences, workers
             if sweep == sweeps - 1:
-                block, _ = best_paths(*given, report)
+                block, _ = best_paths(*given)
             else:
-                block = sampled_paths(*given, random, 1 - 0.5 * sweep / sweeps, report)
+                block = sampled_paths(*given, random, 1 - 0.5 * sweep / sweeps)
             counts += count(block, weights[rows])
             paths.columns[paths.sequences.places(rows)] = block.columns
     return paths, template

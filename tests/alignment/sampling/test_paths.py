@@ -99,6 +99,12 @@ def test_decoding_agrees_with_enumeration(workers, seed):
     best = max(gains[np.arange(len(codes)), path].sum() for path in odds)
     assert gains[np.arange(len(codes)), paths[0]].sum() == pytest.approx(best)
 
+    earlier = np.array(list(odds)[random.integers(len(odds))], np.int32)
+    gains[np.arange(len(codes)), earlier] += 0.3 * (earlier >= 0)
+    paths, _ = likely_paths(profile, sequences, workers, earlier=earlier)
+    best = max(gains[np.arange(len(codes)), path].sum() for path in odds)
+    assert gains[np.arange(len(codes)), paths[0]].sum() == pytest.approx(best)
+
 
 @pytest.mark.parametrize("temperature", [1, 0.5])
 def test_paths_are_drawn_by_their_probability(workers, temperature):

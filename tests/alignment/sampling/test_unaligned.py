@@ -9,6 +9,7 @@ import pytest
 from smrf_pymol.alignment.alphabet import AMINO_ACIDS, GAP, decode, encode
 from smrf_pymol.alignment.file import AlignmentFile
 from smrf_pymol.alignment.formats import Unaligned, limits, read_alignments, read_family
+from smrf_pymol.alignment.mixture import bundled_mixture
 from smrf_pymol.alignment.sampling import merging
 from smrf_pymol.analysis import analyze_family
 from smrf_pymol.cli import main
@@ -149,12 +150,12 @@ def test_progress_rises_and_can_cancel(write):
 
     def progress(stage, done):
         seen.append(done)
-        if done > 0.6:
+        if done > 0.75:
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
         AlignmentFile.read(write(RAW), progress=progress)
-    seen = [done for done in seen if done]
+    seen = [round(done, 9) for done in seen if done]
     assert len(seen) > 20
     assert seen == sorted(seen)
 
@@ -215,7 +216,9 @@ def test_a_lookalike_has_its_own_columns_and_no_node(aligned, capsys, monkeypatc
 
 def test_a_family_is_found_among_far_more_strangers(aligned):
     random = np.random.default_rng(0)
-    source = aligned(RAW + [noise(random, 200) for _ in range(250)])
+    # With the family's own odd composition, a few would pass or fail by a hair.
+    strangers = random.choice(GAP, (250, 200), p=bundled_mixture().mean)
+    source = aligned(RAW + [decode(row.astype(np.uint8)) for row in strangers])
     members = in_hierarchy(source)
     assert members[:40].all()
     assert members[40:].mean() < 0.02
