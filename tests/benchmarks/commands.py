@@ -32,6 +32,8 @@ ROOT = Path(__file__).resolve().parents[2]
 ENTRIES = [
     "sites/1l8sA_pfam",
     "sites/1tph1_pfam",
+    "sites/1deuA_pfam",
+    "sites/1ybvA_pfam",
     "sites/1myrA_pfam",
     "large/2jwtA_deep",
 ]
@@ -43,7 +45,7 @@ TYPED = [
     "smrf_color nw",
     "smrf_edges top=100",
     "smrf_why",
-    "smrf_mutate resi 20-29",
+    "smrf_mutate resn LEU",
     "smrf_tree",
     "smrf_lineage",
     "smrf_classify {sequences}",
