@@ -7,8 +7,16 @@ import importlib.util
 import sys
 from pathlib import Path
 
+OLDEST_PYTHON = 3, 13
+
 
 def __init_plugin__(app: object = None) -> None:
+    # Unlike pip, Plugin Manager does not look at the version.
+    if sys.version_info < OLDEST_PYTHON:
+        raise RuntimeError(
+            "smrf_pymol needs Python {}.{} or later, and this PyMOL has {}.{}; use "
+            "conda-forge's PyMOL.".format(*OLDEST_PYTHON, *sys.version_info[:2])
+        )
     # The package must have its usual name: scripts import it by that name, and numba's
     # cache remembers it.
     if "smrf_pymol" not in sys.modules:

@@ -1,6 +1,6 @@
 """Build the release files, install each outside the checkout, and run the example.
 
-    python .ci/check_release.py --python OLDEST --python NEWEST --conda micromamba
+    python .ci/check_release.py --python python3.13 --conda micromamba
 
 It takes the committed state of the checkout, and leaves the files in ``dist/``. Each
 ``--python`` gets PyPI's PyMOL, and ``--conda`` conda-forge's, which must be unchanged

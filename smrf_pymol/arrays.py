@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-Table = NDArray[np.float64]
-Floats = NDArray[np.float32]
-Indices = NDArray[np.int64]
-Mask = NDArray[np.bool_]
+type Table = NDArray[np.float64]
+type Floats = NDArray[np.float32]
+type Indices = NDArray[np.int64]
+type Mask = NDArray[np.bool_]

@@ -55,9 +55,7 @@ inner: Callable[[Callable[..., Any]], Any] = register_jitable(
 
 def available_cores() -> int:
     """Return the number of cores that this process may use."""
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    return os.process_cpu_count() or 1
 
 
 class Workers:

@@ -31,8 +31,12 @@ def explain_import_error(error: ImportError) -> str:
     cause = str(error).strip().partition("\n")[0]
     if "libGL" in cause:
         return f"PyMOL cannot load ({cause}). Install OpenGL: sudo apt install libgl1"
-    if (error.name or "").startswith("pymol"):
-        return f"smrf needs PyMOL. In a terminal, run: {_pip('pymol-open-source')}"
+    if (error.name or "").startswith(("pymol", "chempy")):
+        # PyPI has no PyMOL for the newest Pythons, so this cannot be a pip command.
+        return (
+            f"{sys.executable} has no PyMOL. Install smrf_pymol with PyMOL's own "
+            "Python, or into: conda create -n smrf -c conda-forge pymol-open-source pip"
+        )
     command = _pip("--upgrade", *REQUIREMENTS.values())
     return f"A library failed to load ({cause}). In a terminal, run: {command}"
 

@@ -14,7 +14,7 @@ from typing import Any
 from .errors import InputError
 
 #: Turns a typed or passed value into the option's type. Gets the name and the value.
-Parser = Callable[[str, Any], Any]
+type Parser = Callable[[str, Any], Any]
 
 
 def unquote(value: object) -> str:

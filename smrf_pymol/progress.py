@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 #: Called with the name of a stage and the share of it that is done. An exception
 #: that it raises cancels the work.
-Progress = Callable[[str, float], None]
+type Progress = Callable[[str, float], None]
 
 #: The stage that is reported once when kernels have to be compiled.
 COMPILING = "Compiling for this computer (first run only)"

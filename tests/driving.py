@@ -16,7 +16,7 @@ TESTS = Path(__file__).resolve().parent
 
 needs_window = pytest.mark.skipif(
     not shutil.which("xvfb-run") or not os.environ.get("SMRF_TEST_WINDOW"),
-    reason="set SMRF_TEST_WINDOW=1, with Xvfb and the package installed as '.[gui]'",
+    reason="set SMRF_TEST_WINDOW=1, with Xvfb and Qt installed",
 )
 
 

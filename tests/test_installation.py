@@ -3,9 +3,11 @@
 import json
 import os
 import re
+import runpy
 import shutil
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pymol
@@ -52,18 +54,31 @@ print(json.dumps([sorted(added - sys.stdlib_module_names), completed]))
     assert completed.startswith("smrf mine")
 
 
-def test_the_shell_says_how_to_install_pymol(tmp_path):
-    script = """
+WITHOUT_PYMOL = """
 import sys
-sys.modules["pymol"] = sys.modules["pymol2"] = None
+sys.modules |= dict.fromkeys(["pymol", "pymol2", "chempy"])
 from smrf_pymol.cli import main
-assert main(["demo"]) == 1
-print(sys.executable)
 """
-    output = run(tmp_path, script, PYTHONPATH=str(ROOT))
-    python, message = output.splitlines()
-    assert python in message
-    assert message.endswith("-m pip install pymol-open-source")
+
+
+def test_the_shell_says_how_to_install_pymol(tmp_path):
+    script = WITHOUT_PYMOL + "assert main(['demo']) == 1"
+    (message,) = run(tmp_path, script, PYTHONPATH=str(ROOT)).splitlines()
+    assert f"{sys.executable} has no PyMOL" in message
+    assert "-c conda-forge pymol-open-source" in message
+
+
+def test_the_shell_needs_pymol_only_for_structures(tmp_path, family):
+    shutil.copy(family, tmp_path / "in.a3m")
+    script = """
+assert main("inspect in.a3m".split()) == 0
+assert main("align in.a3m -o out.a3m".split()) == 0
+assert main("hierarchy in.a3m -o tree".split()) == 0
+assert main("classify in.a3m in.a3m -o hits.tsv".split()) == 0
+"""
+    assert "Wrote hits.tsv" in run(
+        tmp_path, WITHOUT_PYMOL + script, PYTHONPATH=str(ROOT)
+    )
 
 
 def test_only_the_first_run_says_that_it_compiles(tmp_path):
@@ -105,10 +120,18 @@ print("loaded from", smrf_pymol.__file__, "smrf_demo" in cmd.keyword)
 def test_the_metadata_agree():
     header = (ROOT / "__init__.py").read_text().splitlines()[0]
     assert header == f"# Version: {smrf_pymol.__version__}"
-    listed = re.search(
-        r"\ndependencies = \[(.*?)\]", (ROOT / "pyproject.toml").read_text(), re.S
-    )
-    assert set(re.findall(r'"([\w-]+)', listed[1])) == set(REQUIREMENTS.values())
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    listed = {line.partition(">=")[0] for line in project["dependencies"]}
+    assert listed == set(REQUIREMENTS.values())
+    oldest = runpy.run_path(ROOT / "__init__.py")["OLDEST_PYTHON"]
+    assert project["requires-python"] == ">={}.{}".format(*oldest)
+
+
+def test_plugin_manager_names_a_python_that_is_too_old(monkeypatch):
+    start = runpy.run_path(ROOT / "__init__.py")["__init_plugin__"]
+    monkeypatch.setattr(sys, "version_info", (3, 10, 4))
+    with pytest.raises(RuntimeError, match=r"3\.13 .* has 3\.10; .* conda-forge"):
+        start()
 
 
 def run_from_the_menu():

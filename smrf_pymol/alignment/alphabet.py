@@ -5,7 +5,7 @@ import string
 import numpy as np
 from numpy.typing import NDArray
 
-Codes = NDArray[np.uint8]
+type Codes = NDArray[np.uint8]
 
 AMINO_ACIDS = "ARNDCQEGHILKMFPSTWYV"
 GAP = 20

@@ -10,7 +10,7 @@ from ..compute import Workers, kernel
 from ..errors import InputError
 from .alphabet import GAP, STATES, Codes
 
-Weights = NDArray[np.float64]
+type Weights = NDArray[np.float64]
 
 #: Identity weights compare all pairs of rows, which takes minutes at this size.
 MOST_ROWS_FOR_IDENTITY = 200_000

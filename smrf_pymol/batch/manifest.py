@@ -25,7 +25,7 @@ _DECIMAL_COMMA = re.compile(r"-?(?![1-9]\d{0,2},\d{3}$)\d+,\d+(e[-+]?\d+|[a-z]*)
 _MISSING = ("", "na", "n/a", "#n/a", "nan")
 _MOST_MEGABYTES = 100
 
-Line = tuple[int, list[str]]
+type Line = tuple[int, list[str]]
 
 
 def read_manifest(path: Path) -> tuple[list[Entry], list[str]]:

@@ -47,7 +47,7 @@ class _Job(NamedTuple):
 
 
 #: For each job, a file for each part.
-_Files = dict[_Job, dict[str, Path]]
+type _Files = dict[_Job, dict[str, Path]]
 
 
 def stem(path: Path) -> str:

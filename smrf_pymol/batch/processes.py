@@ -22,7 +22,7 @@ from .task import Task
 from .worker import REPLY, serve
 
 #: Yields each task's place and outcome as it ends.
-Outcomes = Generator[tuple[int, Row], None, None]
+type Outcomes = Generator[tuple[int, Row]]
 
 _START = f"""
 import sys
@@ -105,7 +105,7 @@ def run_locally(
         places = {threads.submit(pool.run, task): n for n, task in enumerate(tasks)}
         while places:
             # On Windows, Ctrl-C does not end a wait that has no time limit.
-            with suppress(futures.TimeoutError):
+            with suppress(TimeoutError):
                 for future in futures.as_completed(places, timeout=1):
                     yield places.pop(future), future.result()
             waiting(pool.compiling.is_set())

@@ -8,7 +8,7 @@ from typing import Any
 from ..options import Options, describe_options
 
 #: What ``add_subparsers`` returns; argparse has no public name for its type.
-Commands = Any
+type Commands = Any
 
 
 def add_options(parser: argparse.ArgumentParser, names: Collection[str]) -> None:

@@ -19,7 +19,10 @@ def add_to(commands: Commands) -> None:
 
 def _inspect(given: argparse.Namespace) -> None:
     from ..export.inspection import describe
-    from ..plugin.headless import read_structure_file
 
-    structure = given.structure and read_structure_file(given.structure)
+    structure = None
+    if given.structure:  # Only this needs PyMOL.
+        from ..plugin.headless import read_structure_file
+
+        structure = read_structure_file(given.structure)
     print(json.dumps(describe(given.alignment, structure), indent=2))

@@ -34,7 +34,7 @@ _LISTED = 12
 _STAGE = "Classifying"
 
 #: Takes some rows, and the a3m of the members among them.
-Writer = Callable[[list[Row], Callable[[], str]], None]
+type Writer = Callable[[list[Row], Callable[[], str]], None]
 
 
 class Tally:

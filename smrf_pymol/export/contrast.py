@@ -45,7 +45,7 @@ CONTRAST_KEY = (
 )
 _CLASS = {letter: group for group in _COLOURS for letter in group}
 
-_Line = tuple[str, str, list[str]]
+type _Line = tuple[str, str, list[str]]
 
 
 def contrast_page(

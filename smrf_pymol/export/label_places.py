@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Pairs = NDArray[np.float64]
+type Pairs = NDArray[np.float64]
 #: Points of the plane, as complex numbers.
-Complex = Any
+type Complex = Any
 
 _ANGLES = np.linspace(0, 2 * np.pi, 32, endpoint=False)
 _RING = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])

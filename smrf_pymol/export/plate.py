@@ -30,9 +30,9 @@ FORMATS: dict[str, dict[str, Any]] = {
     "tiff": {"pil_kwargs": {"software": FIGURE_MARK, "compression": "tiff_lzw"}},
 }
 
-Colour = tuple[float, float, float]
+type Colour = tuple[float, float, float]
 #: A title, colours as 0xRRGGBB, and the scale's ends; these are empty for a swatch.
-Key = tuple[str, Sequence[int], str, str]
+type Key = tuple[str, Sequence[int], str, str]
 
 #: In text heights: the least width of a scale, the heights of a scale and of a swatch,
 #: and the space between entries.

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-Row = dict[str, Any]
+type Row = dict[str, Any]
 
 #: Text that a spreadsheet would run. A residue number such as -3 or -1A is harmless.
 _FORMULA = re.compile(r"(?!-\d+[A-Za-z]?$)\s*[-=+@]")

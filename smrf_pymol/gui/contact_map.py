@@ -28,7 +28,7 @@ class ContactMap(Plot):
         self, ticks: Sequence[str], edges: NDArray[np.int64], z: NDArray[np.float64]
     ) -> None:
         """Set each node's number in the structure, and each edge's nodes and score."""
-        first, last = edges.min(), edges.max()
+        first, last = int(edges.min()), int(edges.max())
         self._ticks, self._edges, self._z = ticks[first : last + 1], edges - first, z
         ramp = palette.colours(palette.EDGES, (z - WEAK) / (STRONG - WEAK))
         self._colours = ramp & 0xFFFFFF | _OPAQUE

@@ -93,9 +93,9 @@ class PairsPage(Page):
         self._ranked = ranked = analysis.ranked_edges(choice.separation)
         z, chosen = analysis.pair_z[ranked], choice.edges(analysis)
         drawn = chosen if shown["has_edges"] else chosen[:0]
-        least = analysis.pair_z[chosen].min(initial=z.max(initial=0))
+        weakest = analysis.pair_z[chosen].min(initial=z.max(initial=0))
         least = (
-            np.floor(least * _STEPS) / _STEPS if choice.zmin is None else choice.zmin
+            np.floor(weakest * _STEPS) / _STEPS if choice.zmin is None else choice.zmin
         )
         with silenced(self.slider):
             lowest = max(z[:_MOST_EDGES].min(initial=np.inf), 0) if len(z) else 0

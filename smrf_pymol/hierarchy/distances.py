@@ -12,7 +12,7 @@ from ..arrays import Indices, Table
 from ..compute import inner, kernel
 from .pace import Pace
 
-Packed = NDArray[np.uint64]
+type Packed = NDArray[np.uint64]
 
 _CLASSES = ("ILMV", "FWY", "KR", "DE", "ST", *"AGPCHNQ")
 #: Bits 0 to 3 give a residue's class, 4 and 5 its place there, and 6 that it is one.

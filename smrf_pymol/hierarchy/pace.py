@@ -4,12 +4,9 @@ from collections.abc import Callable
 from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
 from functools import partial
 from threading import Event
-from typing import TypeVar
 
 from ..compute import Workers
 from ..progress import Progress
-
-Result = TypeVar("Result")
 
 #: Work is given in rough nanoseconds. Below this, waking a thread costs more.
 _WORTH_SHARING = 3e5
@@ -47,7 +44,9 @@ class Pace:
             shifted = partial(_shifted, function, first)
             self._workers.run(shifted, min(size, items - first), *args)
 
-    def each(self, step: Callable[[int, "Pace"], Result], count: int) -> list[Result]:
+    def each[Result](
+        self, step: Callable[[int, "Pace"], Result], count: int
+    ) -> list[Result]:
         """Return ``step(number, pace)`` for each number, several at a time.
 
         Whole steps keep more threads busy than their short kernels can.
@@ -73,7 +72,7 @@ class Pace:
             pool.shutdown(wait=False, cancel_futures=True)
         return [future.result() for future in futures]
 
-    def wait_for(self, step: Callable[[], Result]) -> Result:
+    def wait_for[Result](self, step: Callable[[], Result]) -> Result:
         """Return the result of a step that cannot be cut up, reporting meanwhile."""
         pool = ThreadPoolExecutor(1, "smrf")
         future = pool.submit(step)

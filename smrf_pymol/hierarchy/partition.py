@@ -1,7 +1,8 @@
 """A tree with rows at its nodes, and the score that compares such trees."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -14,20 +15,6 @@ from .ownership import OWNING_COST, deletion_losses, fit_columns
 from .residue_sets import PATTERN_SHARE
 from .rows import Rows
 from .tree import held, rearranged, subtree_ends, subtree_sums
-
-if TYPE_CHECKING:
-    from functools import cached_property
-else:
-
-    class cached_property:
-        """Before Python 3.12 the usual one has one lock for all instances."""
-
-        def __init__(self, function):
-            self.function = function
-
-        def __get__(self, instance, _):
-            value = vars(instance)[self.function.__name__] = self.function(instance)
-            return value
 
 
 def node_cost(columns: int) -> float:

@@ -17,7 +17,9 @@ from .pruning import LEAST_GAIN, large_enough, pruned
 from .rows import Rows
 from .tree import REJECTED
 
-Proposer = Callable[[Rows, Indices, np.random.Generator], tuple[list[int], Indices]]
+type Proposer = Callable[
+    [Rows, Indices, np.random.Generator], tuple[list[int], Indices]
+]
 
 #: Runs take turns. The first linkage follows the large groups, the second the small.
 _LINKAGES = ("average", "weighted")

@@ -1,7 +1,7 @@
 """The type, and moving its values to and from memory."""
 
 from collections.abc import Iterator
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from llvmlite import ir
@@ -16,7 +16,7 @@ WIDTH = 24
 STRIDE = 32
 
 #: For annotations. Python never sees such a value.
-Lanes: TypeAlias = Any
+type Lanes = Any
 
 INT, LONG = ir.IntType(32), ir.IntType(64)
 _CACHE_LINE = 16

@@ -6,4 +6,4 @@ Functions here take the PyMOL instance's ``cmd`` as an argument and never import
 from typing import Any
 
 #: PyMOL's ``cmd`` module, or that of a ``pymol2.PyMOL`` instance.
-Cmd = Any
+type Cmd = Any

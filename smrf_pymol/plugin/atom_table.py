@@ -8,7 +8,7 @@ from .state import Record
 
 #: Rank, ID, name, and a count that tells apart the atoms of merged objects and of
 #: discrete states. It outlasts removing other atoms, and renaming chains or residues.
-AtomKey = tuple[int, int, str, int]
+type AtomKey = tuple[int, int, str, int]
 
 
 @dataclass(frozen=True)

@@ -4,26 +4,23 @@ import functools
 import inspect
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 from ..dependencies import explain_import_error, require_dependencies
 from ..errors import InputError
 from ..options import expand_path, flag, suggest, unquote
 from . import Cmd
 
-_P = ParamSpec("_P")
-_R = TypeVar("_R")
-
 #: Every command, by name.
 COMMANDS: dict[str, Callable[..., Any]] = {}
 
 
-def command(function: Callable[_P, _R]) -> Callable[_P, _R]:
+def command[**P, R](function: Callable[P, R]) -> Callable[P, R]:
     """Make a function with ``quiet`` and ``_self`` arguments into a PyMOL command."""
     signature = inspect.signature(function)
 
     @functools.wraps(function)
-    def wrapper(*args: _P.args, **kwargs: _P.kwargs) -> _R:
+    def wrapper(*args: P.args, **kwargs: P.kwargs) -> R:
         import pymol
 
         try:

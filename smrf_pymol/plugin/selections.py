@@ -9,7 +9,7 @@ from ..errors import InputError
 from . import Cmd
 
 #: Segment, chain and number.
-ResidueKey = tuple[str, str, str]
+type ResidueKey = tuple[str, str, str]
 
 #: Up to this many residue numbers, PyMOL finds their atoms faster than Python does.
 _FEW = 50

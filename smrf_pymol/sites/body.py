@@ -125,7 +125,7 @@ def _body(structure: Structure, match: Match, chosen: Mask, doubtful: Mask) -> B
     tips = np.where((cut | (side_atoms == 0))[:, None], guessed, tips)
 
     bare = np.bincount(owners, ~side, size) < 3
-    radii = np.repeat([_ATOM_RADIUS, BACKBONE_RADIUS], [len(owners), bare.sum()])
+    radii = np.repeat([_ATOM_RADIUS, BACKBONE_RADIUS], [len(owners), int(bare.sum())])
     radii = np.concatenate([radii, _SIDE_RADII[codes[cut]]])
     points = np.concatenate([points, alpha[bare], (beta[cut] + tips[cut]) / 2])
     side = np.concatenate([side, np.repeat([False, True], [bare.sum(), cut.sum()])])

@@ -13,7 +13,7 @@ from ..mrf.field import Field
 from .body import Body
 from .neighbours import Neighbours
 
-Features = dict[str, Table]
+type Features = dict[str, Table]
 
 _WALK_STEPS = 6
 

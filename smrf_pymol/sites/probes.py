@@ -26,7 +26,7 @@ _MARGIN = 13
 #: A grid that would be larger wraps around, which bounds the memory.
 _MOST_CELLS = 1 << 26
 
-Cells = NDArray[np.uint8]
+type Cells = NDArray[np.uint8]
 
 
 @dataclass(frozen=True, eq=False)

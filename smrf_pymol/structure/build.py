@@ -35,7 +35,7 @@ class Atom(NamedTuple):
 
 
 #: One residue's atoms by name.
-_Group = dict[str, Atom]
+type _Group = dict[str, Atom]
 #: A few doubled residues are a slip in the file. More are another molecule.
 _MOST_TWINS = 5
 

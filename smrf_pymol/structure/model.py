@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ..alignment.alphabet import LETTERS, Codes
 
-Points = NDArray[np.float64]
+type Points = NDArray[np.float64]
 
 BACKBONE = ("N", "CA", "C", "O", "OXT")
 #: Bonded residues have their C-alpha atoms 3.8 A apart.

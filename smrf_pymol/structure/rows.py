@@ -57,7 +57,7 @@ def align_to_row(
     mapped = columns >= 0
     identical, compared = identity(chain[mapped], alignment.codes[row, columns[mapped]])
     related = is_significant(score, len(chain) * len(residues) * alignment.rows)
-    shorter = min((chain < GAP).sum(), (alignment.codes[row] < GAP).sum())
+    shorter = int(min((chain < GAP).sum(), (alignment.codes[row] < GAP).sum()))
     close = identical >= CLOSE_IDENTITY * compared and 2 * compared >= shorter > 0
     return RowHit(row, columns, score, identical, compared, related, related and close)
 

@@ -31,7 +31,7 @@ _PAPER_PENALTY = 1e-3
 _ASSUMED_AUC = {"allosteric": 0.5}
 
 #: By the score's name, then by the entry's: a value for each residue of its body.
-Scores = dict[str, dict[str, Table]]
+type Scores = dict[str, dict[str, Table]]
 
 
 def train(entries: Sequence[Entry]) -> Predictors:

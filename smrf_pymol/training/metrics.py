@@ -9,7 +9,7 @@ from scipy.stats import rankdata
 from ..arrays import Indices, Mask, Table
 from .entries import Entry
 
-Metric = Callable[[Table, Mask], float]
+type Metric = Callable[[Table, Mask], float]
 
 
 def auc(scores: Table, labels: Mask) -> float:

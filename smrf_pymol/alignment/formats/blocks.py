@@ -10,8 +10,8 @@ from .faults import REFETCH
 from .rows import Rows, as_headers, squeeze
 
 #: Parts a line into a name and its letters.
-Splitter = Callable[[bytes], tuple[bytes, bytes]]
-Line = tuple[int, bytes]
+type Splitter = Callable[[bytes], tuple[bytes, bytes]]
+type Line = tuple[int, bytes]
 
 
 def numbered_lines(text: bytes, start: int = 0) -> Iterator[Line]:

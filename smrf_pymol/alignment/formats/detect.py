@@ -14,7 +14,7 @@ from .predictors import read_alphafold, read_boltz
 from .rows import Rows, skipped_title
 from .stockholm import read_stockholm
 
-_Reader = Callable[[bytes, int], list[Rows]]
+type _Reader = Callable[[bytes, int], list[Rows]]
 
 #: A signature lies within this many bytes, and not below the first ``>`` record.
 _HEAD = 1 << 16

@@ -24,7 +24,7 @@ _RESIDUES = re.compile(rb"(?=.*[A-Z]{5})[A-Z.-]{25,}")
 #: Comments, ClustalX's masks, and PROMALS3D's lines around each block.
 _NOT_ROWS = (b"#", b"%", b";", b"//", b"!SS_", b"!GM_", b"Conservation:", b"Consensus_")
 
-_Words = tuple[int, list[bytes]]
+type _Words = tuple[int, list[bytes]]
 
 
 def read_plain(text: bytes) -> list[Rows]:

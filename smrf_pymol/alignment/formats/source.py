@@ -76,11 +76,8 @@ def read_text(path: Path) -> bytes:
 
 def checksum(path: Path) -> str:
     """Return the SHA-256 of a file as it is stored."""
-    digest = hashlib.sha256()
     with path.open("rb") as file:
-        while chunk := file.read(_CHUNK):
-            digest.update(chunk)
-    return digest.hexdigest()
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _chunks(path: Path) -> Iterator[bytes]:

@@ -20,7 +20,7 @@ _LABELS = {b"DE": " ", b"OS": " OS=", b"OC": " OC="}
 _OPENING = re.compile(rb"# ?STOCKHOLM", re.I)
 
 #: The ``#=GS`` texts, by tag and then by the row's name.
-_Remarks = defaultdict[bytes, dict[str, str]]
+type _Remarks = defaultdict[bytes, dict[str, str]]
 
 
 def read_stockholm(text: bytes, start: int) -> list[Rows]:

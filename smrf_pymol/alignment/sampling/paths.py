@@ -12,7 +12,7 @@ from ..alphabet import GAP, Codes
 from ..model import Alignment, Insertions
 from ..weights import Weights, sampled_weights
 
-Columns = NDArray[np.int32]
+type Columns = NDArray[np.int32]
 
 
 def offsets_of(lengths: "Indices | Sequence[int]") -> Indices:

@@ -23,7 +23,7 @@ _TRACKS = {
     "sensitivity": ("#d55e00", (0, 10), "the mean harm of its 19 substitutions"),
 }
 
-Section = list[Html | None]
+type Section = list[Html | None]
 
 
 def sites(analysis: Analysis, picture: Html | None) -> Section:
