@@ -28,7 +28,7 @@ def unquote(value: object) -> str:
 def expand_path(value: object) -> Path:
     """Return a typed file name, with ``~`` and ``$NAME`` expanded unless it exists."""
     text = unquote(value) if isinstance(value, str) else str(value)
-    if os.path.exists(text):  # noqa: PTH110 (Path.exists raises on an odd name)
+    if os.path.exists(text):  # noqa: PTH110 (in Python 3.13, Path.exists may raise)
         return Path(text)
     return Path(os.path.expandvars(os.path.expanduser(text)))  # noqa: PTH111
 

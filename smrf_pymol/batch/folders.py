@@ -37,7 +37,7 @@ def find_files(root: Path, output: Path) -> tuple[list[Path], list[str]]:
 
 def _is_passed_over(folder: Path) -> bool:
     return any(
-        os.path.exists(folder / sign)  # noqa: PTH110 (Path.exists raises if forbidden)
+        os.path.exists(folder / sign)  # noqa: PTH110 (3.13's Path.exists may raise)
         for pattern, signs in _PASSED_OVER.items()
         if re.fullmatch(pattern, folder.name)
         for sign in signs

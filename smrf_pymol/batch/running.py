@@ -6,6 +6,7 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any
 
+from .. import disk
 from ..compute import available_cores
 from ..errors import InputError
 from ..export.folder import check_folder
@@ -70,7 +71,7 @@ def run_batch(
     shared = _as_text(defaults)
     check_folder(folder, ())
     check_index(folder)
-    if source.is_dir():
+    if disk.is_dir(source):
         entries, notes = pair_folder(source, folder)
     else:
         entries, notes = read_manifest(source)

@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from .. import disk
 from ..alignment.formats.source import checksum
 from ..errors import InputError
 from ..export.folder import SCRATCH, SUMMARY, check_folder, explaining_writes
@@ -37,7 +38,7 @@ class Task(NamedTuple):
         for kind, file in files.items():
             path = Path(file)
             try:
-                if not path.is_file():
+                if not disk.is_file(path):
                     raise InputError(f"{path}: no such file; check the {kind}'s path.")
                 options[kind] = path.name, checksum(path)
             except OSError as error:

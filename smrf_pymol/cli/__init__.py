@@ -14,7 +14,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from ..dependencies import explain_import_error, require_dependencies
-from ..errors import InputError
+from ..errors import InputError, explain_path_error
 from ..version import __version__
 
 
@@ -43,6 +43,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         message = str(error)
     except ImportError as error:
         message = explain_import_error(error)
+    except OSError as error:
+        message = explain_path_error(error)
     except KeyboardInterrupt:
         message = "interrupted."
     else:

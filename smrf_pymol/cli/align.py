@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from .. import disk
 from ..errors import InputError
 from ..options import Options
 from ._arguments import Commands, add_options, given_options
@@ -50,7 +51,7 @@ def _check_output(output: Path, source: Path) -> bool:
             "name such as family.a3m"
         )
     try:
-        if output.is_dir():
+        if disk.is_dir(output):
             raise InputError(f"{output} is a folder; give a file, such as family.a3m")
         if output.exists() and output.samefile(source):
             raise InputError(f"{output} is the input; choose another name.")

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+from .. import disk
 from ..alignment.formats.streaming import Piece
 from ..alignment.sampling import Paths, Sequences
 from ..alignment.writing import a3m_records
@@ -159,7 +160,7 @@ def _members(headers: list[str], found: Placements) -> str:
 def output_paths(output: Path) -> tuple[Path, Path]:
     """Return the table and the alignment that a user's file or folder stands for."""
     suffix = output.suffix.lower()
-    if output.is_dir() or not suffix:
+    if disk.is_dir(output) or not suffix:
         return output / "classified.tsv", output / "classified.a3m"
     if suffix not in (".tsv", ".a3m"):
         raise InputError(
@@ -182,7 +183,7 @@ def writing(output: Path | None, inputs: Iterable[Path] = ()) -> Iterator[Writer
         if paths[0].is_file():
             with paths[0].open("rb") as earlier:
                 ours = earlier.read(len(header)) == header
-        for path in filter(Path.exists, paths):
+        for path in filter(disk.exists, paths):
             if any(given.exists() and path.samefile(given) for given in inputs):
                 raise InputError(f"{path} is also the input; choose another output.")
             if not ours:

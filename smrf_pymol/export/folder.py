@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from .. import disk
 from ..errors import InputError
 from ..options import FILE_OPTIONS
 from ..version import __version__
@@ -30,13 +31,13 @@ def check_folder(folder: Path, names: Iterable[str]) -> list[str]:
     Returns the names of the earlier results in it.
     """
     with explaining_writes(folder):
-        if not folder.is_dir() and (
+        if not disk.is_dir(folder) and (
             folder.exists() or folder.suffix.lower() in _FILE_SUFFIXES
         ):
             raise InputError(f"{folder} names a file; give a folder, such as results/")
         earlier = _earlier_results(folder)
         for name in names:
-            if name not in earlier and (folder / name).exists():
+            if name not in earlier and disk.exists(folder / name):
                 raise InputError(
                     f"{folder / name} exists and is not from smrf; "
                     "choose another folder."
@@ -61,7 +62,9 @@ def staging(folder: Path, summary: Row) -> Iterator[Path]:
 def check_file(path: Path, mark: str) -> None:
     """Refuse a path at which there is anything but a file that holds `mark`."""
     with explaining_writes(path.parent):
-        if path.exists() and (path.is_dir() or mark.encode() not in path.read_bytes()):
+        if disk.exists(path) and (
+            path.is_dir() or mark.encode() not in path.read_bytes()
+        ):
             raise InputError(
                 f"{path} exists and is not from smrf; move it, or choose another name."
             )
@@ -84,7 +87,9 @@ def save_file(path: Path, content: str | bytes, mark: str | None) -> None:
         write_files(stage, [(path.name, content)])
         if mark is not None:
             check_file(path, mark)
-        elif path.exists() and path.read_bytes() != (stage / path.name).read_bytes():
+        elif (
+            disk.exists(path) and path.read_bytes() != (stage / path.name).read_bytes()
+        ):
             raise InputError(
                 f"{path} exists and may be your own work; move it, or choose another "
                 "name."

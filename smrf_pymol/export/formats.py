@@ -7,6 +7,7 @@ import difflib
 from pathlib import Path
 from typing import NamedTuple
 
+from .. import disk
 from ..errors import InputError
 from ..options import suggest
 
@@ -70,7 +71,7 @@ def choose_format(path: Path, name: str = "", *, is_folder: bool = False) -> For
 
     `is_folder` says that the path was typed with a final slash.
     """
-    is_folder = is_folder or path.is_dir()
+    is_folder = is_folder or disk.is_dir(path)
     if name := name.lower():
         chosen = FORMATS.get(name) or _BY_SUFFIX.get("." + name.lstrip("."))
         if chosen is None:

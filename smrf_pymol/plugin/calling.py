@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ..dependencies import explain_import_error, require_dependencies
-from ..errors import InputError
+from ..errors import InputError, explain_path_error
 from ..options import expand_path, flag, suggest, unquote
 from . import Cmd
 
@@ -33,6 +33,8 @@ def command[**P, R](function: Callable[P, R]) -> Callable[P, R]:
             message = str(error)
         except ImportError as error:
             message = explain_import_error(error)
+        except OSError as error:
+            message = explain_path_error(error)
         except MemoryError:
             message = "Out of memory; close other programs, or use fewer sequences."
         raise pymol.CmdException(message)

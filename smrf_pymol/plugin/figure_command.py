@@ -4,6 +4,7 @@ import textwrap
 from pathlib import Path
 from typing import Any
 
+from .. import disk
 from ..errors import InputError
 from ..options import unquote
 from ..scales import SCALES
@@ -61,7 +62,7 @@ def smrf_figure(
     name, path = object_and_path(_self, obj, image)
     if path is None:
         raise InputError("smrf_figure needs a file, as in: smrf_figure 3tgi, sites.png")
-    if path.name and not path.suffix and not path.is_dir():
+    if path.name and not path.suffix and not disk.is_dir(path):
         path = path.with_suffix(".png")
     file_format = {".tif": "tiff"}.get(path.suffix.lower(), path.suffix.lower()[1:])
     if file_format not in FORMATS:

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from .. import disk
 from ..errors import InputError
 from . import Cmd
 
@@ -17,7 +18,7 @@ def load_structure(cmd: Cmd, path: Path) -> str:
     from pymol import CmdException
     from pymol.importing import filename_to_format
 
-    if not path.is_file():
+    if not disk.is_file(path):
         raise InputError(f"{path}: no such file; check the structure's path.")
     stem, suffix, file_format, _ = filename_to_format(path.name.lower())
     if f".{suffix}".rstrip("0123456789") not in _SUFFIXES:
