@@ -16,7 +16,7 @@ from dataclasses import fields, is_dataclass
 from functools import cache
 from pathlib import Path
 from types import NoneType, UnionType
-from typing import Any, TypeAliasType, Union, get_args, get_origin, get_type_hints
+from typing import Any, Union, get_args, get_origin, get_type_hints
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 import numpy as np
@@ -140,8 +140,6 @@ def _built(hint: Any, value: Any, array: Callable[[str], np.ndarray]) -> Any:
         return value
     if isinstance(value, dict) and value.keys() == {"array"}:
         return array(value["array"])
-    if isinstance(hint, TypeAliasType):
-        return _built(hint.__value__, value, array)
     origin, inner = get_origin(hint), get_args(hint)
     if origin in (Union, UnionType):
         (kind,) = set(inner) - {NoneType}
